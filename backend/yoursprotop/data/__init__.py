@@ -1,0 +1,1 @@
+"""Photo collections: their layouts, their files and the generated demo."""
