@@ -52,6 +52,9 @@ def inner_path(text: str) -> str:
 
 def _text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise BadInput(f"{path} is not UTF-8 text; save it as UTF-8.") from error
+    if not text.strip():
+        raise BadInput(f"{path} is empty.")
+    return text

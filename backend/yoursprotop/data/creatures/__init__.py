@@ -14,7 +14,7 @@ from yoursprotop.errors import BadInput
 def write_creatures(
     folder: Path, *, classes: int = 8, train: int = 24, test: int = 8, seed: int = 0
 ) -> None:
-    """Write `train` and `test` photos of each class. The same arguments give the same files."""
+    """Fill a new folder with `train` and `test` photos of each class, as the seed decides."""
     if not 2 <= classes <= len(SPECIES):
         raise BadInput(f"The creatures come in 2 to {len(SPECIES)} classes, not {classes}.")
     if train < 1 or test < 1:

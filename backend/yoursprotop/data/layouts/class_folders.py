@@ -22,7 +22,7 @@ SPLIT_FOLDERS: dict[str, Split] = {
 def is_wrapper(folder: Path) -> bool:
     """Whether the folder only wraps the real one, as unpacking an archive leaves it."""
     inner = subfolders(folder)
-    return len(inner) == 1 and _split_of(inner[0]) is None and bool(subfolders(inner[0]))
+    return len(inner) == 1 and bool(subfolders(inner[0]))
 
 
 def read(folder: Path, outermost: Path) -> Collection:
@@ -33,10 +33,11 @@ def read(folder: Path, outermost: Path) -> Collection:
     wrappers = [parent for parent in folder.parents if parent.is_relative_to(outermost)]
     loose = [name_within(parent, path) for parent in wrappers for path in files(parent)]
     loose += [name_within(folder, path) for path in _loose_files(folder, splits)]
+    if found and not {None, "train"} & set(splits.values()):
+        raise BadInput(f"The folder {folder} has test or validation photos but no train folder.")
     if not classes and (loose or found):
-        where = "its train folder" if folder not in splits else "it"
         raise BadInput(
-            f"The folder {folder} has no class folders with photos in {where}. "
+            f"The folder {folder} has no class folders with photos to train on. "
             "Put each class's photos in a folder named after the class."
         )
 
@@ -64,10 +65,11 @@ def _split_folders(folder: Path) -> dict[Path, Split | None]:
     """The folders that hold class folders, each with its split."""
     inner = subfolders(folder)
     splits: dict[Path, Split | None] = {path: _split_of(path) for path in inner if _split_of(path)}
-    others = len(inner) - len(splits)
-    # Beside "bus" and "car", "train" is a class.
-    trains_classes = any(split == "train" and subfolders(path) for path, split in splits.items())
-    if splits and (not others or (trains_classes and (len(splits) > 1 or others == 1))):
+    # Beside "bus" and "car", "train" is a class; beside "test", or holding classes, it is a split.
+    holds_classes = any(
+        split == "train" and len(subfolders(path)) > 1 for path, split in splits.items()
+    )
+    if splits and (len(splits) > 1 or len(inner) == 1 or (holds_classes and len(inner) == 2)):
         return splits
     return {folder: None}
 

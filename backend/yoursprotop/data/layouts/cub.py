@@ -69,7 +69,7 @@ def _points(folder: Path) -> dict[int, list[PartPoint]]:
     points: dict[int, list[PartPoint]] = defaultdict(list)
     if not folder.is_dir():
         return points
-    parts = _by_id(folder / "parts.txt", "part name", lambda n: re.sub("^(left|right) ", "", n))
+    parts = _by_id(folder / "parts.txt", "part name", lambda n: re.sub(r"^(left|right)\s+", "", n))
 
     def row(image: str, part: str, x: str, y: str, visible: str) -> tuple[int, PartPoint, float]:
         return int(image), PartPoint(parts[int(part)], finite(x), finite(y)), finite(visible)
