@@ -35,3 +35,12 @@ class Busy(UserError):
 
 class Unavailable(UserError):
     """Something that the work needs, such as a worker or the model hub, does not answer."""
+
+
+def in_words(error: Exception) -> str:
+    """What a caller of the server is told. Details that could name its paths stay in its log."""
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"The server could not use its files: {error.strerror}."
+    return "Something went wrong in the server. Its log has the details."

@@ -25,8 +25,11 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 def open_upright(content: bytes) -> Image.Image:
+    return upright(_decode(content))
+
+
+def upright(picture: Image.Image) -> Image.Image:
     """The photo in 8-bit RGB, turned as its EXIF tag says, with transparency on white."""
-    picture = _decode(content)
     with suppress(Exception):  # damaged metadata is no reason to lose good pixels
         ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith(("I", "F")):

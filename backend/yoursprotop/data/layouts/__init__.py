@@ -19,7 +19,7 @@ PUBLISHED: tuple[Layout, ...] = (creatures, cub, cars, pets, funnybirds)
 MAX_WRAPPERS = 8
 
 
-def read_collection(folder: Path) -> Collection:
+def read_collection(folder: Path, least_classes: int = 2) -> Collection:
     """The photos in a folder, with whatever labels, splits, boxes and parts it gives them."""
     try:
         if not folder.exists():
@@ -31,7 +31,7 @@ def read_collection(folder: Path) -> Collection:
         raise BadInput(f"{error.filename} cannot be read: {error.strerror}.") from error
     if not collection.photos:
         raise BadInput(f"The folder {folder} holds no photos.")
-    if len(collection.classes) < 2:
+    if len(collection.classes) < least_classes:
         raise BadInput(
             f"The folder {folder} holds only one class, {collection.classes[0]!r}; "
             "a classifier needs at least two, each in a folder of its own."

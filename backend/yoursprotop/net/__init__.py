@@ -1,0 +1,1 @@
+"""The network: backbone, head, patch geometry and their saved forms."""

@@ -1,0 +1,9 @@
+"""How long work says how far it has come."""
+
+from collections.abc import Callable
+
+Report = Callable[[str, int, int], None]  # the stage, the steps done and the steps in all
+
+
+def quietly(stage: str, done: int, total: int) -> None:
+    """The report that nobody listens to."""

@@ -1,0 +1,1 @@
+"""Fitting a model: the feature pass, the head and the class weights."""

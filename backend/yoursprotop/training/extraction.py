@@ -1,0 +1,170 @@
+"""The one pass of the backbone over the photos, saved in shards so that it can resume."""
+
+import copy
+import hashlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import torch
+from PIL import Image
+from torch import Tensor
+
+from yoursprotop.data.collection import Collection, Photo
+from yoursprotop.data.display import display_copy, jpeg
+from yoursprotop.data.folder import ModelFolder
+from yoursprotop.data.pictures import open_upright, read_part_map
+from yoursprotop.errors import BadInput, TooLarge
+from yoursprotop.files import Document, Record
+from yoursprotop.net.backbone import Backbone, pixels_of
+from yoursprotop.net.device import best_device, has_bf16
+from yoursprotop.net.geometry import INPUT_SIZE
+from yoursprotop.net.tensors import load_description, save_tensors
+from yoursprotop.progress import Report
+
+SHARD_PHOTOS = 128
+BATCH_PHOTOS = {"cpu": 2, "cuda": 16}
+MOST_THREADS = 16
+MOST_FILE_BYTES = 2**30
+
+
+class Reading(Record):
+    """What came of one photo. A shard holds its features under its place, as text."""
+
+    problem: str | None = None
+    digest: str = ""
+    size: tuple[int, int] = (0, 0)
+
+
+class Shard(Document):
+    readings: tuple[Reading, ...]
+
+
+@dataclass(frozen=True)
+class Extracted:
+    photo: Photo
+    reading: Reading
+    shard: Path
+    place: int
+
+
+def extract(
+    collection: Collection, backbone: Backbone, folder: ModelFolder, report: Report
+) -> list[Extracted]:
+    """Save each photo's raw (views, cells, width) features and its display copy."""
+    photos = collection.photos
+    folder.photos.mkdir(parents=True, exist_ok=True)
+    identity = _identity(backbone)
+    read = partial(_read_batch, collection=collection, backbone=_quickened(backbone), folder=folder)
+    batch = BATCH_PHOTOS[best_device().type]
+    extracted: list[Extracted] = []
+    with _single_threaded_workers() as workers:
+        for start in range(0, len(photos), SHARD_PHOTOS):
+            some = photos[start : start + SHARD_PHOTOS]
+            path = folder.shards / f"{_fingerprint(some, identity)}.safetensors"
+            report("Reading photos", start, len(photos))
+            if not _finished(path, folder):
+                done: list[tuple[Reading, Tensor]] = []
+                for more in workers.map(
+                    read, [some[n : n + batch] for n in range(0, len(some), batch)]
+                ):
+                    done += more
+                    report("Reading photos", start + len(done), len(photos))
+                shard = Shard(readings=tuple(reading for reading, _ in done))
+                save_tensors(path, shard, {str(n): raw for n, (_, raw) in enumerate(done)})
+            readings = load_description(path, Shard).readings
+            extracted += (Extracted(some[n], got, path, n) for n, got in enumerate(readings))
+    return extracted
+
+
+@contextmanager
+def _single_threaded_workers() -> Iterator[ThreadPoolExecutor]:
+    """One thread a core, each decoding its own batch while the others run the backbone.
+
+    A decoding thread beside torch's own would stall all of those at every barrier.
+    """
+    threads = torch.get_num_threads()
+    workers = ThreadPoolExecutor(min(threads, MOST_THREADS), "extract", torch.set_num_threads, (1,))
+    try:
+        yield workers
+    finally:
+        workers.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
+
+
+def _quickened(backbone: Backbone) -> Backbone:
+    device = best_device()
+    quick = copy.deepcopy(backbone).to(device)
+    precision = torch.bfloat16 if has_bf16(device) else torch.float32
+    quick.network.to(precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return quick
+
+
+@torch.inference_mode()
+def _read_batch(
+    photos: Sequence[Photo], collection: Collection, backbone: Backbone, folder: ModelFolder
+) -> list[tuple[Reading, Tensor]]:
+    decoded = [_decode(photo, collection, folder) for photo in photos]
+    pixels = [view for _, views in decoded for view in views]
+    raw = torch.zeros(0)
+    if pixels:
+        raw = backbone.raw(torch.stack(pixels).to(backbone.centre.device) / 255).cpu()
+    each = raw.split([len(views) for _, views in decoded])
+    return [(reading, own.clone()) for (reading, _), own in zip(decoded, each, strict=True)]
+
+
+def _decode(
+    photo: Photo, collection: Collection, folder: ModelFolder
+) -> tuple[Reading, list[Tensor]]:
+    try:
+        if photo.path.stat().st_size > MOST_FILE_BYTES:
+            raise TooLarge(f"The file is larger than {MOST_FILE_BYTES // 2**30} GiB.")
+        content = photo.path.read_bytes()
+        picture = open_upright(content)
+    except BadInput as error:
+        return Reading(problem=str(error)), []
+    except OSError as error:
+        return Reading(problem=f"The file cannot be read: {error.strerror}."), []
+
+    digest = hashlib.sha256(content).hexdigest()[:32]
+    folder.photo(digest).write_bytes(jpeg(display_copy(picture)))
+    if photo.part_map:
+        parts = read_part_map(photo.part_map, collection.part_colours, INPUT_SIZE)
+        Image.fromarray(parts).save(folder.part_map(digest))
+    views = [picture, _cropped(picture, photo)] if collection.scored_on_crops else [picture]
+    return Reading(digest=digest, size=picture.size), [pixels_of(view) for view in views]
+
+
+def _cropped(picture: Image.Image, photo: Photo) -> Image.Image:
+    left, top, right, bottom = map(round, photo.box or (0, 0, *picture.size))
+    box = max(left, 0), max(top, 0), min(right, picture.width), min(bottom, picture.height)
+    return picture.crop(box) if box[0] < box[2] and box[1] < box[3] else picture
+
+
+def _identity(backbone: Backbone) -> bytes:
+    digest = hashlib.sha256(backbone.spec.model_dump_json().encode())
+    for tensor in backbone.network.parameters():
+        digest.update(tensor.contiguous().numpy().data)
+    return digest.digest()
+
+
+def _fingerprint(photos: Sequence[Photo], backbone: bytes) -> str:
+    """Changes with anything that would change the shard, so a stale one is never taken up."""
+    digest = hashlib.sha256(backbone)
+    for photo in photos:
+        digest.update(ascii(photo).encode())
+        for path in filter(None, (photo.path, photo.part_map)):
+            with suppress(OSError):
+                status = path.stat()
+                digest.update(f"{status.st_size} {status.st_ctime_ns}".encode())
+    return digest.hexdigest()[:32]
+
+
+def _finished(shard: Path, folder: ModelFolder) -> bool:
+    if not shard.exists():
+        return False
+    readings = load_description(shard, Shard).readings
+    return all(reading.problem or folder.photo(reading.digest).exists() for reading in readings)
