@@ -1,0 +1,102 @@
+"""Carry out a change, and save it as a new version."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from yoursprotop.concepts import editing, splitting
+from yoursprotop.concepts.index import Index
+from yoursprotop.engine.snapshot import Snapshot
+from yoursprotop.errors import BadInput
+from yoursprotop.labels import require_splittable
+from yoursprotop.net.edits import Edit
+from yoursprotop.schemas.changes import (
+    AutoSplit,
+    Change,
+    Merge,
+    Outcome,
+    Remove,
+    Rename,
+    Split,
+    SplitDone,
+)
+
+
+@dataclass(frozen=True)
+class Done:
+    summary: str
+    edits: Sequence[Edit]
+    index: Index
+    prototypes: dict[str, int] = field(default_factory=dict)
+    splits: list[SplitDone] = field(default_factory=list)
+
+
+def check(at: Snapshot, change: Change) -> None:
+    """Refuse a change that cannot be made, before it is queued."""
+    match change:
+        case Split():
+            splitting.require_method(at.index, change.prototype, change.method)
+            require_splittable(change.labels)
+            splitting.require_own_patches(at.index, change.prototype, change.labels)
+        case AutoSplit():
+            if not any(splitting.can_split(at.index, one, change.method) for one in at.findings):
+                raise BadInput(
+                    f"The detector flags no prototype that the {change.method} method can split."
+                )
+        case Rename() | Remove():
+            at.index.of(change.prototype)
+        case Merge():
+            for prototype in change.prototypes:
+                at.index.of(prototype)
+
+
+def apply(at: Snapshot, change: Change, version: str) -> Outcome:
+    """Running this again with the same `version` writes the same file."""
+    done = _carry_out(at, change)
+    at.model.add_version(version, at.version, done.edits, done.index)
+    return Outcome(
+        version=version, summary=done.summary, prototypes=done.prototypes, splits=done.splits
+    )
+
+
+def _carry_out(at: Snapshot, change: Change) -> Done:
+    def called(prototype: int) -> str:
+        name = at.head.names.get(prototype)
+        return f"“{name}”" if name else f"prototype {prototype}"
+
+    match change:
+        case Split():
+            settings = splitting.SplitSettings(change.method, change.seed)
+            one = splitting.split(at.index, change.prototype, change.labels, settings)
+            summary = f"Split {called(change.prototype)} in {len(one.into)} ({change.method})"
+            return Done(summary, [one.edit], one.index, one.into, [_reported(one)])
+        case AutoSplit():
+            return _split_automatically(at, change)
+        case Rename():
+            edit = Edit(names={change.prototype: change.name})
+            summary = f"Named {called(change.prototype)} “{change.name}”"
+            if not change.name:
+                summary = f"Cleared the name of {called(change.prototype)}"
+            return Done(summary, [edit], at.index.after(edit))
+        case Remove():
+            edit, index = editing.remove(at.index, change.prototype)
+            return Done(f"Removed {called(change.prototype)}", [edit], index)
+        case Merge():
+            edit, index = editing.merge(at.index, change.prototypes)
+            summary = f"Merged {' and '.join(map(called, change.prototypes))}"
+            return Done(summary, [edit], index, {"merged": at.head.new_ids(1)[0]})
+
+
+def _split_automatically(at: Snapshot, change: AutoSplit) -> Done:
+    settings = splitting.SplitSettings(change.method, change.seed)
+    edits, reports, index = [], [], at.index
+    for one in splitting.split_automatically(index, at.detection.findings, change.count, settings):
+        edits.append(one.edit)
+        reports.append(_reported(one))
+        index = one.index
+    what = "prototype" if len(edits) == 1 else f"{len(edits)} prototypes"
+    return Done(f"Split the most inconsistent {what} ({change.method})", edits, index, {}, reports)
+
+
+def _reported(split: splitting.Split) -> SplitDone:
+    into = list(split.into.values())
+    return SplitDone(prototype=split.prototype, into=into, converged=split.converged)

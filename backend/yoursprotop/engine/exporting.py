@@ -1,0 +1,52 @@
+"""A version as a stand-alone classifier."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from yoursprotop.concepts.bundle import Classifier
+from yoursprotop.concepts.drawing import SHOWN_PATCHES
+from yoursprotop.data.display import patch_jpeg
+from yoursprotop.engine.snapshot import Snapshot
+from yoursprotop.files import publishing
+from yoursprotop.schemas.predictions import Explained
+
+
+class _Galleries(Mapping[int, list[bytes]]):
+    """Cuts a prototype's patches only when they are asked for."""
+
+    def __init__(self, at: Snapshot) -> None:
+        self._at = at
+
+    def __getitem__(self, prototype: int) -> list[bytes]:
+        shown = self._at.boxes(prototype)[:SHOWN_PATCHES]
+        return [patch_jpeg(self._at.model.folder.photo(entry.digest), box) for entry, box in shown]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._at.head.listed)
+
+    def __len__(self) -> int:
+        return len(self._at.head.listed)
+
+
+def classifier(at: Snapshot) -> Classifier:
+    return Classifier(at.model.backbone, at.head, at.classes, _Galleries(at))
+
+
+def explain_into(at: Snapshot, photos: Sequence[Path], folder: Path) -> list[Explained]:
+    """Draw each photo's evidence into `folder`, under a name that only that picture has."""
+    model, items = classifier(at), []
+    for photo in photos:
+        explanation = model.explain(photo)
+        mark = hashlib.sha256(explanation.picture.tobytes()).hexdigest()[:8]
+        picture = folder / f"{photo.stem[:50]}-{mark}.png"
+        with publishing(picture) as scratch:
+            explanation.picture.save(scratch, compress_level=1)
+        items.append(
+            Explained(**dict(explanation.prediction), photo=str(photo), picture=str(picture))
+        )
+    return items
+
+
+def export(at: Snapshot, file: Path) -> None:
+    classifier(at).save(file)

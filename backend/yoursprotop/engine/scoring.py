@@ -1,0 +1,89 @@
+"""Accuracy, purity and confusions."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+import numpy as np
+from PIL import Image
+
+from yoursprotop.concepts.index import Index
+from yoursprotop.concepts.purity import Purity, pattern, pattern_purity, point_purity
+from yoursprotop.engine.snapshot import Snapshot
+from yoursprotop.engine.stored import View
+from yoursprotop.net.head import ABSTAIN, decide
+from yoursprotop.schemas.base import Page, Window
+from yoursprotop.schemas.scores import ClassSummary, Confusion, Metrics
+
+
+def accuracy(index: Index) -> float:
+    return int((decide(index.scores) == index.labels).sum()) / len(index.labels)
+
+
+def metrics(at: Snapshot) -> Metrics:
+    scored = at.held_out(View("test", at.model.catalog.scored_on_crops))
+    whole = at.held_out(View("test"))
+    purities = point_purities(at, at.head.voting)
+    return Metrics(
+        accuracy=accuracy(scored) if scored else None,
+        accuracy_on_whole_photos=accuracy(whole) if whole else None,
+        abstained=int((decide(scored.scores) == ABSTAIN).sum()) if scored else 0,
+        test_photos=len(at.model.catalog.photos["test"]),
+        purity=_mean([purity.best_part for purity in purities]),
+        purity_of_commonest_part=_mean([purity.commonest_part for purity in purities]),
+        pattern_purity=_mean(pattern_purities(at, at.head.voting)),
+        prototypes=len(at.head.voting),
+        prototypes_per_class=int((at.head.weights > 0).sum()) / len(at.classes),
+    )
+
+
+def point_purities(at: Snapshot, prototypes: Iterable[int]) -> list[Purity]:
+    """Of the prototypes whose gallery has photos with part points."""
+    galleries = ([(e.points, box) for e, box in at.boxes(one) if e.points] for one in prototypes)
+    return [point_purity(gallery) for gallery in galleries if gallery]
+
+
+def pattern_purities(at: Snapshot, prototypes: Iterable[int]) -> list[float]:
+    """Of the prototypes whose gallery has photos with part maps."""
+
+    def patterns(prototype: int) -> list[frozenset[int]]:
+        return [
+            pattern(np.asarray(Image.open(at.model.folder.part_map(entry.digest))), box)
+            for entry, box in at.boxes(prototype)
+            if entry.has_part_map
+        ]
+
+    return [pattern_purity(found) for found in map(patterns, prototypes) if found]
+
+
+def classes(at: Snapshot, window: Window) -> Page[ClassSummary]:
+    test = at.held_out(View("test"))
+    answers: list[Counter[int]] = [Counter() for _ in at.classes]
+    if test:
+        for truth, answer in zip(test.labels.tolist(), decide(test.scores).tolist(), strict=True):
+            answers[truth][answer] += 1
+    training = at.model.catalog.photos["train"]
+    counts = Counter(entry.label for entry in training)
+    covers = {entry.label: entry.digest for entry in reversed(training)}
+
+    def summary(label: int) -> ClassSummary:
+        tested = answers[label].total()
+        return ClassSummary(
+            name=at.classes[label],
+            prototypes=int((at.head.weights[:, label] > 0).sum()),
+            training_photos=counts[label],
+            test_photos=tested,
+            accuracy=answers[label][label] / tested if tested else None,
+            confusions=[
+                Confusion(label=None if other == ABSTAIN else at.classes[other], photos=photos)
+                for other, photos in answers[label].most_common()
+                if other != label
+            ],
+            url=at.links.photo(at.model.id, covers[label]),
+        )
+
+    return window.page(range(len(at.classes)), summary)
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None

@@ -1,0 +1,70 @@
+"""One version of a model, opened."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from yoursprotop.concepts.detection import Detection, Detector, Finding, detect
+from yoursprotop.concepts.index import Index
+from yoursprotop.data.catalog import Entry
+from yoursprotop.data.collection import Box
+from yoursprotop.engine.stored import StoredModel, View
+from yoursprotop.errors import NotFound
+from yoursprotop.links import PictureLinks
+from yoursprotop.net.geometry import patch_box
+from yoursprotop.net.head import Head
+
+_detections: WeakKeyDictionary[Index, Detection] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    model: StoredModel
+    version: str
+    links: PictureLinks
+
+    @cached_property
+    def index(self) -> Index:
+        """Of the training photos."""
+        return self.model.index(self.version)
+
+    @property
+    def head(self) -> Head:
+        return self.index.head
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.model.catalog.classes
+
+    @property
+    def grid(self) -> int:
+        return math.isqrt(self.index.features.shape[1])
+
+    @property
+    def detection(self) -> Detection:
+        if self.index not in _detections:
+            _detections[self.index] = detect(self.index, Detector())
+        return _detections[self.index]
+
+    @cached_property
+    def findings(self) -> dict[int, Finding]:
+        return {found.prototype: found for found in self.detection.findings}
+
+    def held_out(self, view: View) -> Index | None:
+        return self.model.index(self.version, view) if view in self.model.views else None
+
+    def locate(self, patch: int) -> tuple[Entry, int]:
+        """A patch's training photo and cell."""
+        photo, cell = divmod(patch, self.index.features.shape[1])
+        return self.model.catalog.photos["train"][photo], cell
+
+    def boxes(self, prototype: int) -> list[tuple[Entry, Box]]:
+        """Where the patches of a prototype's gallery lie."""
+        places = map(self.locate, self.index.postings[prototype].gallery.patches.tolist())
+        return [(entry, patch_box(cell, self.grid)) for entry, cell in places]
+
+    def label_of(self, name: str) -> int:
+        if name not in self.classes:
+            raise NotFound(f"This model has no class {name!r}.")
+        return self.classes.index(name)

@@ -1,0 +1,1 @@
+"""What goes into and comes out of every interface. Nothing here needs torch."""
