@@ -1,0 +1,124 @@
+"""The commands that work on one version."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from yoursprotop.cli.options import DEFAULT_WORKSPACE, Json, Seed, VersionName, WorkspacePath
+from yoursprotop.cli.output import note, show
+from yoursprotop.errors import BadInput
+from yoursprotop.labels import DEFAULT_METHOD, Method
+
+if TYPE_CHECKING:
+    from yoursprotop.engine.operations import Operations
+    from yoursprotop.store.workspace import Workspace
+
+
+def detect(
+    version: VersionName, workspace: WorkspacePath = DEFAULT_WORKSPACE, as_json: Json = False
+) -> None:
+    """Rank the prototypes that seem to mix two things."""
+    _, at = _open(workspace, version)
+    found = at.suggestions()
+    show(
+        found,
+        as_json,
+        f"{len(found.items)} of {len(at.head.listed)} prototypes flagged, at a similarity "
+        f"threshold of {found.threshold}.",
+        *(
+            f"  prototype {one.prototype:<5} inconsistency {one.inconsistency:.3f}"
+            for one in found.items
+        ),
+    )
+
+
+def split(
+    version: VersionName,
+    auto: Annotated[int, Option(min=1, max=1000, metavar="N", help="How many to split.")],
+    method: Annotated[
+        Method, Option(help="nested leaves the others as they are.")
+    ] = DEFAULT_METHOD,
+    seed: Seed = 0,
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+    as_json: Json = False,
+) -> None:
+    """Split the N most inconsistent prototypes along the detector's suggestions."""
+    opened, at = _open(workspace, version)
+
+    from yoursprotop.schemas.changes import AutoSplit
+    from yoursprotop.service import local
+
+    outcome = local.change(opened, at, AutoSplit(count=auto, method=method, seed=seed))
+    if len(outcome.splits) < auto:
+        note(f"The detector flags only {len(outcome.splits)} that the {method} method can split.")
+    lines = (
+        f"Prototype {one.prototype} became {' and '.join(map(str, one.into))}"
+        f"{'' if one.converged else ' (did not converge)'}."
+        for one in outcome.splits
+    )
+    show(outcome, as_json, *lines, f"The new version is {outcome.version}.")
+
+
+def evaluate(
+    version: VersionName, workspace: WorkspacePath = DEFAULT_WORKSPACE, as_json: Json = False
+) -> None:
+    """Score a version on the test photos."""
+    metrics = _open(workspace, version)[1].metrics()
+    known = ((name.replace("_", " "), value) for name, value in metrics if value is not None)
+    show(metrics, as_json, *(f"{name:<26}{round(value, 4)}" for name, value in known))
+
+
+def explain(
+    version: VersionName,
+    photos: Annotated[list[Path], Argument(metavar="PHOTO...")],
+    out: Annotated[
+        Path | None, Option(help="The pictures' folder; by default, the workspace's explanations.")
+    ] = None,
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+    as_json: Json = False,
+) -> None:
+    """Classify photos, and draw the evidence for each."""
+    opened, at = _open(workspace, version)
+
+    from yoursprotop.engine.exporting import explain_into
+    from yoursprotop.schemas.base import Page
+
+    items = explain_into(at, photos, out or opened.path / "explanations")
+    lines = (
+        f"{one.photo}: {one.label or 'no answer'} (score {one.score:.2f}); see {one.picture}"
+        for one in items
+    )
+    show(Page(items=items, next=None), as_json, *lines)
+
+
+def export(
+    version: VersionName,
+    file: Annotated[Path, Argument(help="The bundle to write, such as birds.safetensors.")],
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+    as_json: Json = False,
+) -> None:
+    """Save a version as one file that predicts with no server or workspace."""
+    if file.is_dir():
+        raise BadInput(f"{file} is a folder; give the name of the file to write.")
+    if file.exists() and not force:
+        raise BadInput(f"{file} exists already. Choose another name, or pass --force.")
+    _, at = _open(workspace, version)
+    at.export(file)
+
+    from yoursprotop.schemas.resources import Exported
+
+    done = Exported(file=str(file), version=at.version)
+    show(done, as_json, f"Wrote {file}. Open it in Python with yoursprotop.load({str(file)!r}).")
+
+
+def _open(workspace: Path, version: str) -> tuple["Workspace", "Operations"]:
+    if not workspace.expanduser().is_dir():
+        raise BadInput(f"There is no workspace at {workspace}. `yoursprotop fit` makes one.")
+
+    from yoursprotop.service import local
+    from yoursprotop.store.workspace import Workspace
+
+    opened = Workspace(workspace)
+    return opened, local.open_version(opened, version)

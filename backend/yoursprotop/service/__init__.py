@@ -1,0 +1,1 @@
+"""The use cases, written once for the REST API and the command line."""

@@ -1,0 +1,40 @@
+"""The heavy use cases run in the caller's own process, as the command line does."""
+
+from pathlib import Path
+
+from yoursprotop.engine import fitting
+from yoursprotop.engine.operations import Engine, Operations
+from yoursprotop.progress import Report, quietly
+from yoursprotop.schemas.changes import Change, Outcome, VersionRef
+from yoursprotop.schemas.resources import Fitted
+from yoursprotop.service import models, versions
+from yoursprotop.settings import DEFAULT_BACKBONE
+from yoursprotop.store.tables import OWNER, new_id
+from yoursprotop.store.workspace import Workspace
+
+
+def fit(
+    workspace: Workspace,
+    photos: Path,
+    name: str,
+    backbone: str = DEFAULT_BACKBONE,
+    seed: int = 0,
+    report: Report = quietly,
+) -> Fitted:
+    with models.drafting(workspace, name) as draft:
+        fitting.fit(photos, draft, backbone, seed, report)
+        with workspace.database.writing() as session:
+            return models.publish(session, workspace, new_id(), name, models.FITTED)
+
+
+def open_version(workspace: Workspace, version: str) -> Operations:
+    """One of the owner's versions, by its id or its model's name."""
+    return Engine(workspace.shelf, workspace.links).at(versions.find(workspace, OWNER, version))
+
+
+def change(workspace: Workspace, at: Operations, change: Change) -> Outcome:
+    at.check(change)
+    outcome = at.apply(change, new_id())
+    with workspace.database.writing() as session:
+        versions.record(session, OWNER, VersionRef(at.model.id, at.version), change.kind, outcome)
+    return outcome
