@@ -106,9 +106,9 @@ class Backbone(nn.Module):
 
 
 def _last_map(network: Any, photos: Tensor) -> Tensor:
-    last: Tensor
-    (last,) = network.forward_intermediates(photos, indices=1, norm=True, intermediates_only=True)
-    return last
+    maps: list[Tensor]
+    maps = network.forward_intermediates(photos, indices=1, norm=True, intermediates_only=True)
+    return maps[0]
 
 
 def _fetch(source: str) -> tuple[nn.Module, dict[str, Any]]:
