@@ -1,0 +1,29 @@
+import torch
+
+from tests.planted import CELLS, MIXED, PURE, concept_of
+from yoursprotop.concepts import editing
+from yoursprotop.concepts.splitting import SplitSettings, split
+
+
+def test_a_removed_prototype_keeps_its_kernel_and_never_votes_again(index):
+    _, without = editing.remove(index, MIXED)
+    assert torch.equal(*(one.head.activations(index.features) for one in (index, without)))
+    _, later = editing.remove(without, PURE)
+    assert not later.head.weights[[MIXED, PURE]].any()
+    assert later.head.listed and not {MIXED, PURE} & set(later.head.listed)
+
+
+def test_a_merge_is_the_strongest_of_its_members_on_each_patch(index):
+    _, after = editing.merge(index, [2, 3])
+    old, new = (one.head.activations(index.features) for one in (index, after))
+    assert torch.equal(new[..., 8], torch.maximum(old[..., 2], old[..., 3]))
+    assert set(after.head.listed) == {0, 1, 4, 5, 6, 7, 8}
+    assert after.head.weights[8].all()
+
+
+def test_halves_of_one_concept_are_duplicates_and_two_concepts_are_not(index):
+    same = index.of(PURE).gallery.patches.tolist()[:4]
+    halves = split(index, PURE, dict(zip(same, "AABB", strict=True)), SplitSettings())
+    labels = {photo * CELLS: concept_of(photo * CELLS) for photo in range(6)}
+    both = split(halves.index, MIXED, labels, SplitSettings())
+    assert [pair.prototypes for pair in editing.duplicates(both.index)] == [(8, 9)]
