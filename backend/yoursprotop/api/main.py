@@ -13,9 +13,12 @@ from yoursprotop.api.routers import (
     labeling,
     members,
     models,
+    participant,
     pictures,
     predictions,
     prototypes,
+    studies,
+    study_results,
     versions,
 )
 
@@ -27,7 +30,19 @@ session on one, put labels on its patches, and split. The **job**'s result names
 
 Lists take `limit` and `cursor`. Errors are RFC 9457 problem documents. Ids are opaque text.
 """
-RESOURCES = (pictures, models, versions, prototypes, labeling, jobs, predictions, members)
+RESOURCES = (
+    pictures,
+    models,
+    versions,
+    prototypes,
+    labeling,
+    jobs,
+    predictions,
+    members,
+    participant,
+    studies,
+    study_results,
+)
 
 
 def create_app() -> FastAPI:

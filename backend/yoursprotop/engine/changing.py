@@ -68,7 +68,7 @@ def _carry_out(at: Snapshot, change: Change) -> Done:
             settings = splitting.SplitSettings(change.method, change.seed)
             one = splitting.split(at.index, change.prototype, change.labels, settings)
             summary = f"Split {called(change.prototype)} in {len(one.into)} ({change.method})"
-            return Done(summary, [one.edit], one.index, one.into, [_reported(one)])
+            return Done(summary, [one.edit], one.index, one.into, [reported(one)])
         case AutoSplit():
             return _split_automatically(at, change)
         case Rename():
@@ -91,12 +91,12 @@ def _split_automatically(at: Snapshot, change: AutoSplit) -> Done:
     edits, reports, index = [], [], at.index
     for one in splitting.split_automatically(index, at.detection.findings, change.count, settings):
         edits.append(one.edit)
-        reports.append(_reported(one))
+        reports.append(reported(one))
         index = one.index
     what = "prototype" if len(edits) == 1 else f"{len(edits)} prototypes"
     return Done(f"Split the most inconsistent {what} ({change.method})", edits, index, {}, reports)
 
 
-def _reported(split: splitting.Split) -> SplitDone:
+def reported(split: splitting.Split) -> SplitDone:
     into = list(split.into.values())
     return SplitDone(prototype=split.prototype, into=into, converged=split.converged)

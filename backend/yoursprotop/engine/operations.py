@@ -13,6 +13,7 @@ from yoursprotop.engine import (
     labeling,
     predicting,
     scoring,
+    studying,
     warming,
 )
 from yoursprotop.engine.snapshot import Snapshot
@@ -43,6 +44,10 @@ class Operations(Snapshot):
     mistakes = predicting.mistakes
     held_out_photo = predicting.held_out_photo
     export = exporting.export
+    materials = studying.materials
+    trial = studying.trial
+    replay = studying.replay
+    annotations = studying.annotations
     warm = warming.warm
 
 

@@ -40,8 +40,8 @@ class Run:
     def finish(self, publish: Publish) -> None:
         """Store the result and end the job in one transaction, unless it was cancelled."""
         with self._jobs.database.writing() as session:
-            row = session.get_one(JobRow, self.id)
-            if row.state != "running":
+            row = session.get(JobRow, self.id)  # a participant's withdrawal deletes their jobs
+            if row is None or row.state != "running":
                 raise Unwanted
             row.result = publish(session).model_dump(mode="json")
             row.state = "done"
@@ -154,8 +154,8 @@ class Jobs:
 
     def _advance(self, id: str, before: str, after: str, error: str | None = None) -> bool:
         with self.database.writing() as session:
-            row = session.get_one(JobRow, id)
-            if row.state != before:
+            row = session.get(JobRow, id)
+            if row is None or row.state != before:
                 return False
             row.state, row.error = after, error
         return True

@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from yoursprotop.errors import BadInput, NotFound, Unauthorized
 from yoursprotop.schemas.resources import Member, NewMember
-from yoursprotop.store.tables import OWNER, MemberRow
+from yoursprotop.store.tables import OWNER, STUDIES, MemberRow
 from yoursprotop.store.workspace import Workspace
 
 
@@ -33,9 +33,8 @@ def member(workspace: Workspace, id: str) -> Member:
 
 def members(workspace: Workspace) -> list[Member]:
     with workspace.database.reading() as session:
-        return list(
-            map(_described, session.exec(select(MemberRow).order_by(col(MemberRow.created))))
-        )
+        people = select(MemberRow).where(MemberRow.id != STUDIES)
+        return list(map(_described, session.exec(people.order_by(col(MemberRow.created)))))
 
 
 def issue(workspace: Workspace, name: str) -> NewMember:

@@ -10,6 +10,7 @@ from yoursprotop.data.collection import Skipped
 from yoursprotop.data.folder import ModelFolder
 from yoursprotop.errors import Conflict, NotFound
 from yoursprotop.schemas.resources import Fitted, Model
+from yoursprotop.store.study_tables import StudyRow
 from yoursprotop.store.tables import ModelRow, VersionRow
 from yoursprotop.store.workspace import Workspace, exclusively
 
@@ -83,6 +84,10 @@ def publish(session: Session, workspace: Workspace, id: str, name: str, summary:
 def delete(workspace: Workspace, model: Model) -> None:
     """With every member's versions and labels of it."""
     with workspace.database.writing() as session:
+        if study := session.exec(
+            select(StudyRow.name).where(StudyRow.model_id == model.id)
+        ).first():
+            raise Conflict(f"The study “{study}” uses this model. Delete the study first.")
         if row := session.get(ModelRow, model.id):
             session.delete(row)
     discard(workspace.shelf.model(model.id))

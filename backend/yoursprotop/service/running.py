@@ -13,8 +13,11 @@ from yoursprotop.schemas.resources import Job, Model
 from yoursprotop.service import models, versions
 from yoursprotop.service.change_jobs import CHANGE, ChangeJobs
 from yoursprotop.service.fit_jobs import FIT, FitJobs, FitRequest
-from yoursprotop.service.jobs import Jobs
+from yoursprotop.service.jobs import Jobs, Kind
 from yoursprotop.service.pictures import Pictures
+from yoursprotop.service.studies.doorway import Doorway
+from yoursprotop.service.studies.replay_jobs import STUDY_REPLAY, ReplayJobs
+from yoursprotop.service.studies.split_jobs import STUDY_SPLIT, SplitJobs
 from yoursprotop.settings import ServerSettings
 from yoursprotop.store.tables import OWNER, JobRow, new_id
 from yoursprotop.store.workspace import Workspace
@@ -31,7 +34,15 @@ class Service:
         self.workers = Workers(workspace.shelf, workspace.links, settings.workers)
         self.changes = ChangeJobs(workspace, self.workers, settings.queued_changes)
         self.fits = FitJobs(workspace, self.workers, settings.queued_fits)
-        self.jobs = Jobs(workspace.database, {CHANGE: self.changes, FIT: self.fits})
+        self.study_splits = SplitJobs(workspace.database, self.workers, settings.queued_changes)
+        self.doorway = Doorway()
+        kinds: dict[str, Kind] = {
+            CHANGE: self.changes,
+            FIT: self.fits,
+            STUDY_SPLIT: self.study_splits,
+            STUDY_REPLAY: ReplayJobs(workspace, self.workers),
+        }
+        self.jobs = Jobs(workspace.database, kinds)
 
     def change(self, caller: str, parent: VersionRef, change: Change) -> Job:
         return self.jobs.submit(self.changes.prepare(caller, parent, change))
@@ -68,6 +79,7 @@ def running(workspace: Workspace, settings: ServerSettings) -> Iterator[Service]
             except (UserError, OSError) as error:
                 log.warning("The model %r cannot be opened: %s", newest.name, error)
         service.jobs.resume()
+        service.study_splits.resume(service.jobs)
         yield service
     finally:
         service.jobs.stop(service.workers.stop)

@@ -13,6 +13,7 @@ SQLModel.metadata.naming_convention = {
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
 }
 OWNER = "owner"  # the id of the member whom the workspace belongs to
+STUDIES = "studies"  # the member, listed nowhere, who holds participants' jobs
 
 
 def new_id() -> str:

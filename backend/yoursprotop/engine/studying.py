@@ -1,0 +1,105 @@
+"""What a user study asks of a version."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from yoursprotop.concepts import splitting
+from yoursprotop.concepts.postings import Postings
+from yoursprotop.concepts.purity import parts_in, pattern
+from yoursprotop.engine.changing import reported
+from yoursprotop.engine.snapshot import Snapshot
+from yoursprotop.errors import BadInput
+from yoursprotop.labels import LEAST_PATCHES, OTHER, Method
+from yoursprotop.net.geometry import corner, patch_box
+from yoursprotop.schemas.changes import Outcome, Split
+from yoursprotop.schemas.studies import Annotations
+from yoursprotop.schemas.studies_materials import Material, Materials, Tile, Trial
+
+
+def materials(at: Snapshot, chosen: Sequence[int] | None, count: int, method: Method) -> Materials:
+    """Of the `chosen` prototypes, or else of the `count` most inconsistent."""
+    flagged = [one for one in at.findings if splitting.can_split(at.index, one, method)]
+    if not chosen and not flagged:
+        raise BadInput(
+            f"The detector flags no prototype that the {method} method can split. Choose the "
+            "study's prototypes yourself."
+        )
+
+    def material(prototype: int) -> Material:
+        splitting.require_method(at.index, prototype, method)
+        tiles, finding = _tiles(at, at.index.of(prototype)), at.findings.get(prototype)
+        if len(tiles) < 2 * LEAST_PATCHES:
+            raise BadInput(
+                f"Prototype {prototype} shows in {len(tiles)} photos; a split needs "
+                f"{2 * LEAST_PATCHES}."
+            )
+        return Material(
+            prototype=prototype,
+            inconsistency=finding.inconsistency if finding else 0,
+            suggested=finding.labels if finding else {},
+            tiles=tiles,
+        )
+
+    return Materials(items=list(map(material, dict.fromkeys(chosen or flagged[:count]))))
+
+
+def trial(at: Snapshot, change: Split) -> Trial:
+    """The new prototypes' galleries, without the remainder's. No version is saved."""
+    settings = splitting.SplitSettings(change.method, change.seed)
+    done = splitting.split(at.index, change.prototype, change.labels, settings)
+    galleries = {
+        label: _tiles(at, done.index.postings[child])
+        for label, child in done.into.items()
+        if label != OTHER
+    }
+    return Trial(galleries=galleries, converged=done.converged)
+
+
+def replay(at: Snapshot, changes: Sequence[Split], summary: str, version: str) -> Outcome:
+    """Make each split on top of the last, and save them as one version."""
+    edits, reports, index = [], [], at.index
+    for change in changes:
+        settings = splitting.SplitSettings(change.method, change.seed)
+        done = splitting.split(index, change.prototype, change.labels, settings)
+        edits.append(done.edit)
+        reports.append(reported(done))
+        index = done.index
+    at.model.add_version(version, at.version, edits, index)
+    return Outcome(version=version, summary=summary, splits=reports)
+
+
+def annotations(at: Snapshot, prototypes: Sequence[int]) -> Annotations:
+    """The parts in every patch where these prototypes fire."""
+    training = at.model.catalog.photos["train"]
+    has_points = any(entry.points for entry in training)
+    if not has_points and not any(entry.has_part_map for entry in training):
+        found = (at.findings[one].labels for one in prototypes if one in at.findings)
+        groups = {patch: [label] for labels in found for patch, label in labels.items()}
+        return Annotations(source="detector", parts=groups)
+
+    @lru_cache(maxsize=1)  # patches come photo by photo
+    def part_map(digest: str) -> NDArray[np.uint8]:
+        return np.asarray(Image.open(at.model.folder.part_map(digest)))
+
+    def parts(patch: int) -> list[str]:
+        entry, cell = at.locate(patch)
+        box = patch_box(cell, at.grid)
+        if entry.has_part_map and not has_points:
+            return sorted(map(str, pattern(part_map(entry.digest), box)))
+        return sorted(parts_in(entry.points, box))
+
+    patches = sorted({patch for one in prototypes for patch in at.index.of(one).patches.tolist()})
+    source = "points" if has_points else "part_maps"
+    return Annotations(source=source, parts={patch: parts(patch) for patch in patches})
+
+
+def _tiles(at: Snapshot, postings: Postings) -> list[Tile]:
+    def tile(patch: int) -> Tile:
+        entry, cell = at.locate(patch)
+        return Tile(id=patch, photo=entry.name, digest=entry.digest, corner=corner(cell, at.grid))
+
+    return list(map(tile, postings.gallery.patches.tolist()))

@@ -1,0 +1,69 @@
+"""Deleting what participants gave, with all that was made from it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, delete, func, select
+
+from yoursprotop.schemas.changes import VersionRef
+from yoursprotop.service.studies.records import OpenStudy, participant_in
+from yoursprotop.store.study_tables import AnswerRow, ParticipantRow, SplitRow
+from yoursprotop.store.tables import JobRow, VersionRow, new_id
+from yoursprotop.store.workspace import Workspace
+
+ID_LENGTH = len(new_id())
+
+
+@dataclass(frozen=True)
+class Eraser:
+    transaction: Session
+    versions: list[VersionRef] = field(default_factory=list)  # whose files go after the commit
+
+    def withdraw(self, study: OpenStudy, row: ParticipantRow) -> None:
+        self._erase_work(study, col(ParticipantRow.id) == row.id)
+        anonymise(self.transaction, study, row, "withdrawn")
+
+    def remove(self, study: OpenStudy, who: ColumnElement[bool]) -> None:
+        """These participants, leaving not even a count."""
+        who &= col(ParticipantRow.study_id) == study.row.id
+        self._erase_work(study, who)
+        self.transaction.exec(delete(ParticipantRow).where(who))
+
+    def _erase_work(self, study: OpenStudy, who: ColumnElement[bool]) -> None:
+        """Their jobs and personal models, and every version built on one."""
+        participants = select(ParticipantRow.id).where(who)
+        theirs = func.substr(VersionRow.id, 1, ID_LENGTH).in_(participants)
+        doomed: Sequence[str] = self.transaction.exec(select(VersionRow.id).where(theirs)).all()
+        while doomed:
+            self.versions.extend(VersionRef(study.row.model_id, one) for one in doomed)
+            self.transaction.exec(delete(VersionRow).where(col(VersionRow.id).in_(doomed)))
+            self.transaction.exec(delete(JobRow).where(col(JobRow.id).in_(doomed)))
+            children = select(VersionRow.id).where(col(VersionRow.parent_id).in_(doomed))
+            doomed = self.transaction.exec(children).all()
+        jobs = func.substr(JobRow.id, 1, ID_LENGTH).in_(participants)
+        self.transaction.exec(delete(JobRow).where(jobs))
+
+
+@contextmanager
+def erasing(workspace: Workspace) -> Iterator[Eraser]:
+    with workspace.database.writing() as transaction:
+        eraser = Eraser(transaction)
+        yield eraser
+    for ref in eraser.versions:
+        workspace.shelf.model(ref.model).version(ref.version).unlink(missing_ok=True)
+
+
+def withdraw(workspace: Workspace, study: OpenStudy, participant: str) -> None:
+    with erasing(workspace) as eraser:
+        eraser.withdraw(study, participant_in(eraser.transaction, study, participant))
+
+
+def anonymise(transaction: Session, study: OpenStudy, row: ParticipantRow, status: str) -> None:
+    """Leave a row that says only that somebody left, which their token can still be told."""
+    transaction.exec(delete(AnswerRow).where(col(AnswerRow.participant_id) == row.id))
+    transaction.exec(delete(SplitRow).where(col(SplitRow.participant_id) == row.id))
+    row.external_id = row.session_hash = None
+    row.created = row.last_seen = study.row.created
+    row.status, row.phase, row.steps = status, "finished", 0

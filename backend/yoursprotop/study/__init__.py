@@ -1,0 +1,1 @@
+"""The three phases of the user study as a state machine, and their statistics."""
