@@ -583,6 +583,463 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/{study}/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Invitation
+         * @description What the page needs before joining. It takes no token.
+         */
+        get: operations["get_invitation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/participants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Participants
+         * @description In the order they joined.
+         */
+        get: operations["list_participants"];
+        put?: never;
+        /**
+         * Join Study
+         * @description Join, with no token. The same id and session resume; a known id alone is refused.
+         */
+        post: operations["join_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/participant/step": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Step */
+        get: operations["get_step"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/participant/steps/{step}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Answer Step
+         * @description Store the answer and give the next step. Sending it again stores it once.
+         *
+         *     Another answer to an earlier step gets 409: ask for the current step.
+         */
+        put: operations["answer_step"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/participant": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Withdraw
+         * @description Leave the study and delete everything given to it.
+         */
+        delete: operations["withdraw"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Studies
+         * @description Newest first.
+         */
+        get: operations["list_studies"];
+        put?: never;
+        /**
+         * Create Study
+         * @description The study is open at once. Read its `notices`.
+         */
+        post: operations["create_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/defaults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Study Defaults
+         * @description What a new study has where its request says nothing.
+         */
+        get: operations["get_study_defaults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Study
+         * @description With how many people are at each stage now.
+         */
+        get: operations["get_study"];
+        /**
+         * Redesign Study
+         * @description Replace every setting, until a person joins. Previews and dry runs are deleted.
+         */
+        put: operations["redesign_study"];
+        post?: never;
+        /**
+         * Delete Study
+         * @description Delete it for good, with its answers and personal models. A consensus version stays.
+         */
+        delete: operations["delete_study"];
+        options?: never;
+        head?: never;
+        /**
+         * Update Study
+         * @description Pause, close, reopen, rename or change the cap, at any time.
+         */
+        patch: operations["update_study"];
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Study
+         * @description Take the study yourself. It freezes nothing, takes no place and stays out of the results.
+         */
+        post: operations["preview_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/participants/{participant}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Withdraw Participant
+         * @description Withdraw someone who asks you to, deleting everything they gave.
+         */
+        delete: operations["withdraw_participant"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/participants/{participant}/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get Resume Link
+         * @description A link for someone who lost theirs. It opens their study where they left it.
+         */
+        post: operations["get_resume_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/participants/{participant}/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make Personal Model
+         * @description Replay their splits in order, as a version of your own.
+         */
+        post: operations["make_personal_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/consensus": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make Consensus
+         * @description Split by the majority's labels, as a version of your own.
+         */
+        post: operations["make_consensus"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/annotations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Annotations
+         * @description What simulated participants answer from.
+         */
+        get: operations["get_annotations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/simulation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Simulation
+         * @description Start a dry run, in place of the last. Follow it in the study's `simulated` counts.
+         */
+        post: operations["start_simulation"];
+        /**
+         * Clear Simulation
+         * @description Stop the dry run, and delete every simulated participant.
+         */
+        delete: operations["clear_simulation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Results
+         * @description The paper's Table 2, overall and for each prototype.
+         */
+        get: operations["get_results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/answers.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Answers
+         * @description One row for each decision, with no platform's id.
+         */
+        get: operations["download_answers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/answers.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Dataset
+         * @description The same rows, with the protocol, the codebook and the results.
+         */
+        get: operations["download_dataset"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/codebook.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Codebook
+         * @description What each column of the answers means.
+         */
+        get: operations["download_codebook"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/payments.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Payments
+         * @description Each person's id on their platform, with how their study ended.
+         */
+        get: operations["download_payments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/table.md": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Markdown Table */
+        get: operations["download_markdown_table"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/table.tex": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Latex Table */
+        get: operations["download_latex_table"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -642,6 +1099,40 @@ export interface components {
             /** After */
             after: number;
         };
+        /** Admission */
+        Admission: {
+            /** Token */
+            token: string;
+            /**
+             * Url
+             * @description Opens this participant's study; the token is in its fragment.
+             */
+            url: string;
+        };
+        /** Agreement */
+        Agreement: {
+            observed: components["schemas"]["Estimate"];
+            /**
+             * Chance
+             * @description With the same labels on shuffled patches.
+             */
+            chance: number | null;
+            /** @description (observed - chance) / (1 - chance). */
+            corrected: components["schemas"]["Estimate"];
+        };
+        /** Annotations */
+        Annotations: {
+            /**
+             * Source
+             * @description Photos with no part annotations fall back on the detector's two groups.
+             * @enum {string}
+             */
+            source: "points" | "part_maps" | "detector";
+            /** Parts */
+            parts: {
+                [key: string]: string[];
+            };
+        };
         /** AutoSplit */
         AutoSplit: {
             /**
@@ -674,6 +1165,31 @@ export interface components {
              */
             photo: string;
         };
+        /**
+         * CheckStep
+         * @description An attention check, only where the study has them. Answer one of the options.
+         */
+        CheckStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            progress: components["schemas"]["StepProgress"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "check";
+            /** Text */
+            text: string;
+            /** Options */
+            options: string[];
+        };
         /** ClassSummary */
         ClassSummary: {
             /** Name */
@@ -699,6 +1215,31 @@ export interface components {
              * @description One of its training photos.
              */
             url: string;
+        };
+        /**
+         * CompareStep
+         * @description Phase III. Answer true if `patches` are more consistent than `before`.
+         */
+        CompareStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            progress: components["schemas"]["StepProgress"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "compare";
+            /** Before */
+            before: components["schemas"]["ShownPatch"][];
+            /** Patches */
+            patches: components["schemas"]["ShownPatch"][];
         };
         /** Comparison */
         Comparison: {
@@ -741,6 +1282,75 @@ export interface components {
             /** Photos */
             photos: number;
         };
+        /**
+         * ConsentStep
+         * @description Answer true to confirm the age and agree, or false to decline.
+         */
+        ConsentStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            progress: components["schemas"]["StepProgress"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "consent";
+            /** Text */
+            text: string;
+            /**
+             * Least Age
+             * @default 18
+             */
+            least_age: number;
+        };
+        /**
+         * ControlResults
+         * @description Shares rated more consistent, on the prototypes that a participant saw both ways.
+         */
+        ControlResults: {
+            real: components["schemas"]["Estimate"];
+            shuffled: components["schemas"]["Estimate"];
+            difference: components["schemas"]["Estimate"];
+        };
+        /** DoneStep */
+        DoneStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            progress: components["schemas"]["StepProgress"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "done";
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "completed" | "failed_checks" | "declined" | "withdrawn" | "closed";
+            /** Text */
+            text: string;
+            /**
+             * Completion Code
+             * @description The code for this outcome, if it has one.
+             */
+            completion_code: string | null;
+            /** Return Url */
+            return_url: string | null;
+        };
         /** Duplicates */
         Duplicates: {
             /** Prototypes */
@@ -750,6 +1360,31 @@ export interface components {
             ];
             /** Similarity */
             similarity: number;
+        };
+        /** Estimate */
+        Estimate: {
+            /**
+             * Mean
+             * @description Null while there is nothing to average.
+             */
+            mean: number | null;
+            /**
+             * Std
+             * @description The sample deviation of `values`; 0 for one value.
+             */
+            std: number | null;
+            /**
+             * Low
+             * @description A 95% bootstrap interval over participants.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Values
+             * @description One for each participant who contributes.
+             */
+            values: number[];
         };
         /** Evidence */
         Evidence: {
@@ -790,6 +1425,34 @@ export interface components {
             /** Skipped */
             skipped: components["schemas"]["Skipped"][];
         };
+        /** Headcount */
+        Headcount: {
+            /**
+             * Joined
+             * @description Everyone with a record: not those who declined or withdrew.
+             */
+            joined: number;
+            /** Introduction */
+            introduction: number;
+            /** Labelling */
+            labelling: number;
+            /** Comparing */
+            comparing: number;
+            /** Abandoned */
+            abandoned: number;
+            /** Completed */
+            completed: number;
+            /** Failed Checks */
+            failed_checks: number;
+            /** Declined */
+            declined: number;
+            /** Withdrawn */
+            withdrawn: number;
+            /** Pending Splits */
+            pending_splits: number;
+            /** Failed Splits */
+            failed_splits: number;
+        };
         /** Health */
         Health: {
             /**
@@ -799,10 +1462,53 @@ export interface components {
              */
             status: "ok";
         };
+        /**
+         * InstructionsStep
+         * @description Answer true to go on, or false to decline.
+         */
+        InstructionsStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            progress: components["schemas"]["StepProgress"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "instructions";
+            /** Text */
+            text: string;
+        };
         /** Invitation */
-        Invitation: {
+        "Invitation-Input": {
             /** Name */
             name: string;
+        };
+        /** Invitation */
+        "Invitation-Output": {
+            /** Title */
+            title: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "paused" | "closed";
+            /**
+             * Id Parameter
+             * @description The query parameter that holds `external_id`.
+             */
+            id_parameter: string;
+            /**
+             * Session Parameter
+             * @description The one that holds `external_session`.
+             */
+            session_parameter: string;
         };
         /** Job */
         Job: {
@@ -827,6 +1533,76 @@ export interface components {
              * Format: date-time
              */
             created: string;
+        };
+        /** Joining */
+        Joining: {
+            /** External Id */
+            external_id: string;
+            /**
+             * External Session
+             * @description With it, joining again resumes. Make one up if the platform gives none.
+             */
+            external_session?: string | null;
+            /** Simulation Key */
+            simulation_key?: string | null;
+        };
+        /**
+         * JudgeStep
+         * @description Phase I. Answer "consistent" or "inconsistent".
+         */
+        JudgeStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            progress: components["schemas"]["StepProgress"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "judge";
+            /** Patches */
+            patches: components["schemas"]["ShownPatch"][];
+        };
+        /**
+         * LabelStep
+         * @description Phase II. Answer "A", "B" or "other" for every patch.
+         */
+        LabelStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            progress: components["schemas"]["StepProgress"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "label";
+            /** Patches */
+            patches: components["schemas"]["ShownPatch"][];
+            /**
+             * Obstacle
+             * @description After `warn`: why those labels cannot be split.
+             */
+            obstacle: string | null;
+            /**
+             * Labels
+             * @description After `warn`: those labels, to revise or send again.
+             */
+            labels: {
+                [key: string]: string;
+            };
         };
         /** LabelingSession */
         LabelingSession: {
@@ -860,6 +1636,32 @@ export interface components {
              * @description Rises with each change of the labels.
              */
             revision: number;
+        };
+        /** LabellingOutcomes */
+        LabellingOutcomes: {
+            /** Splittable */
+            splittable: number;
+            /**
+             * Revised
+             * @description Splittable after a warning.
+             */
+            revised: number;
+            /**
+             * Went On
+             * @description Left in a state that cannot be split.
+             */
+            went_on: number;
+            /** Failed Splits */
+            failed_splits: number;
+        };
+        /** Measures */
+        Measures: {
+            inconsistent: components["schemas"]["Estimate"];
+            more_consistent: components["schemas"]["Estimate"];
+            agreement_users: components["schemas"]["Agreement"];
+            agreement_heuristic: components["schemas"]["Agreement"];
+            minutes: components["schemas"]["Estimate"];
+            decisions: components["schemas"]["Estimate"];
         };
         /** Member */
         Member: {
@@ -977,6 +1779,103 @@ export interface components {
              */
             token: string;
         };
+        /** NewStudy */
+        NewStudy: {
+            /**
+             * Count
+             * @description How many the detector picks.
+             * @default 10
+             */
+            count?: number;
+            /**
+             * Prototypes
+             * @description Your own choice, instead of the detector's.
+             */
+            prototypes?: string[] | null;
+            /**
+             * Method
+             * @default nested
+             * @enum {string}
+             */
+            method?: "nested" | "paper";
+            /**
+             * Title
+             * @description What participants see.
+             * @default Sorting small pictures
+             */
+            title?: string;
+            /**
+             * Consent
+             * @default This study asks whether people can help a computer program to sort small pieces of photos into groups that make more sense.
+             *
+             *     You will look at groups of small pictures, say whether each group shows one kind of thing, sort some of the pictures, and then judge the new groups. It takes about ten minutes.
+             *
+             *     We store your answers, when you gave them, and the id that your recruiting platform gave you. The id is used to pay you and is kept apart from the answers that we analyse and may publish. We store no name, network address or other personal detail.
+             *
+             *     Taking part is voluntary. You can withdraw at any time, and your answers are then deleted.
+             */
+            consent?: string;
+            /**
+             * Instructions
+             * @default A computer program has cut small pieces out of many photos and put them into groups. Each group should show one kind of thing, such as a wing, a wheel or an ear. Some groups are mixed up.
+             *
+             *     First you will see one group at a time. If its pictures show the same kind of thing, it is consistent. If they show two or more different things, it is inconsistent.
+             *
+             *     When a group is inconsistent, you will sort its pictures. Pick the two things that you see most, call one A and the other B, and mark each picture A, B or Something else. It does not matter which one you call A.
+             *
+             *     At the end you will see new groups beside the original ones, and say whether each new group is more consistent. There are no right answers: go by what you see.
+             */
+            instructions?: string;
+            /** Declined Code */
+            declined_code?: string | null;
+            /**
+             * Failed Code
+             * @description For failed attention checks.
+             */
+            failed_code?: string | null;
+            /**
+             * Return Url
+             * @default https://app.prolific.com/submissions/complete?cc={code}
+             */
+            return_url?: string | null;
+            /**
+             * Id Parameter
+             * @description In the link's query.
+             * @default PROLIFIC_PID
+             */
+            id_parameter?: string;
+            /**
+             * Session Parameter
+             * @default SESSION_ID
+             */
+            session_parameter?: string;
+            /**
+             * Attention Checks
+             * @description None, or 2 to 5. Failing two ends a person's study.
+             * @default 0
+             */
+            attention_checks?: number;
+            /**
+             * Controls
+             * @description How many of a person's splits are also made from shuffled labels.
+             * @default 0
+             */
+            controls?: number;
+            /**
+             * Abandon Minutes
+             * @description After this long idle, a place returns to the cap.
+             * @default 30
+             */
+            abandon_minutes?: number;
+            /** Completion Code */
+            completion_code: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: string;
+            /** Cap */
+            cap?: number | null;
+        };
         /** Outcome */
         Outcome: {
             /** Version */
@@ -1047,6 +1946,16 @@ export interface components {
              */
             next: string | null;
         };
+        /** Page[Participant] */
+        Page_Participant_: {
+            /** Items */
+            items: components["schemas"]["Participant"][];
+            /**
+             * Next
+             * @description The cursor of the next page, if there is one.
+             */
+            next: string | null;
+        };
         /** Page[Patch] */
         Page_Patch_: {
             /** Items */
@@ -1077,6 +1986,16 @@ export interface components {
              */
             next: string | null;
         };
+        /** Page[Study] */
+        Page_Study_: {
+            /** Items */
+            items: components["schemas"]["Study"][];
+            /**
+             * Next
+             * @description The cursor of the next page, if there is one.
+             */
+            next: string | null;
+        };
         /** Page[TestPhoto] */
         Page_TestPhoto_: {
             /** Items */
@@ -1096,6 +2015,48 @@ export interface components {
              * @description The cursor of the next page, if there is one.
              */
             next: string | null;
+        };
+        /** Participant */
+        Participant: {
+            /**
+             * Id
+             * @description Stands for them in the analysis exports.
+             */
+            id: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            /** External Id */
+            external_id: string | null;
+            /** Status */
+            status: ("active" | "completed" | "failed_checks" | "declined" | "withdrawn") | "abandoned";
+            /**
+             * Phase
+             * @enum {string}
+             */
+            phase: "introduction" | "labelling" | "comparing" | "finished";
+            /**
+             * Steps
+             * @description How many they have answered.
+             */
+            steps: number;
+            /**
+             * Splits
+             * @description How many their personal model would replay.
+             */
+            splits: number;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
+            /**
+             * Last Seen
+             * Format: date-time
+             */
+            last_seen: string;
         };
         /** Patch */
         Patch: {
@@ -1210,6 +2171,98 @@ export interface components {
             /** Total */
             total: number;
         };
+        /**
+         * ProtocolOptions
+         * @description Texts are plain, with a blank line between paragraphs.
+         */
+        ProtocolOptions: {
+            /**
+             * Count
+             * @description How many the detector picks.
+             * @default 10
+             */
+            count?: number;
+            /**
+             * Prototypes
+             * @description Your own choice, instead of the detector's.
+             */
+            prototypes?: string[] | null;
+            /**
+             * Method
+             * @default nested
+             * @enum {string}
+             */
+            method?: "nested" | "paper";
+            /**
+             * Title
+             * @description What participants see.
+             * @default Sorting small pictures
+             */
+            title?: string;
+            /**
+             * Consent
+             * @default This study asks whether people can help a computer program to sort small pieces of photos into groups that make more sense.
+             *
+             *     You will look at groups of small pictures, say whether each group shows one kind of thing, sort some of the pictures, and then judge the new groups. It takes about ten minutes.
+             *
+             *     We store your answers, when you gave them, and the id that your recruiting platform gave you. The id is used to pay you and is kept apart from the answers that we analyse and may publish. We store no name, network address or other personal detail.
+             *
+             *     Taking part is voluntary. You can withdraw at any time, and your answers are then deleted.
+             */
+            consent?: string;
+            /**
+             * Instructions
+             * @default A computer program has cut small pieces out of many photos and put them into groups. Each group should show one kind of thing, such as a wing, a wheel or an ear. Some groups are mixed up.
+             *
+             *     First you will see one group at a time. If its pictures show the same kind of thing, it is consistent. If they show two or more different things, it is inconsistent.
+             *
+             *     When a group is inconsistent, you will sort its pictures. Pick the two things that you see most, call one A and the other B, and mark each picture A, B or Something else. It does not matter which one you call A.
+             *
+             *     At the end you will see new groups beside the original ones, and say whether each new group is more consistent. There are no right answers: go by what you see.
+             */
+            instructions?: string;
+            /** Declined Code */
+            declined_code?: string | null;
+            /**
+             * Failed Code
+             * @description For failed attention checks.
+             */
+            failed_code?: string | null;
+            /**
+             * Return Url
+             * @default https://app.prolific.com/submissions/complete?cc={code}
+             */
+            return_url?: string | null;
+            /**
+             * Id Parameter
+             * @description In the link's query.
+             * @default PROLIFIC_PID
+             */
+            id_parameter?: string;
+            /**
+             * Session Parameter
+             * @default SESSION_ID
+             */
+            session_parameter?: string;
+            /**
+             * Attention Checks
+             * @description None, or 2 to 5. Failing two ends a person's study.
+             * @default 0
+             */
+            attention_checks?: number;
+            /**
+             * Controls
+             * @description How many of a person's splits are also made from shuffled labels.
+             * @default 0
+             */
+            controls?: number;
+            /**
+             * Abandon Minutes
+             * @description After this long idle, a place returns to the cap.
+             * @default 30
+             */
+            abandon_minutes?: number;
+        };
         /** Prototype */
         Prototype: {
             /** Id */
@@ -1246,6 +2299,17 @@ export interface components {
              * @description The first of its gallery, as many as were asked for.
              */
             patches: components["schemas"]["Patch"][];
+        };
+        /** PrototypeResults */
+        PrototypeResults: {
+            inconsistent: components["schemas"]["Estimate"];
+            more_consistent: components["schemas"]["Estimate"];
+            agreement_users: components["schemas"]["Agreement"];
+            agreement_heuristic: components["schemas"]["Agreement"];
+            minutes: components["schemas"]["Estimate"];
+            decisions: components["schemas"]["Estimate"];
+            /** Prototype */
+            prototype: string;
         };
         /** Relabeling */
         Relabeling: {
@@ -1293,6 +2357,19 @@ export interface components {
             before: string | null;
             after: components["schemas"]["Prototype"];
         };
+        /** Reply */
+        Reply: {
+            /** Answer */
+            answer: boolean | string | {
+                [key: string]: string;
+            };
+            /**
+             * Warn
+             * @description For labels that cannot be split: get a `label` step that says why, instead of going on.
+             * @default false
+             */
+            warn?: boolean;
+        };
         /** ScoreSheet */
         ScoreSheet: {
             /**
@@ -1309,6 +2386,38 @@ export interface components {
         Sharing: {
             /** Shared */
             shared: boolean;
+        };
+        /** ShownPatch */
+        ShownPatch: {
+            /** Id */
+            id: string;
+            /** Url */
+            url: string;
+        };
+        /** Simulation */
+        Simulation: {
+            /**
+             * Participants
+             * @default 18
+             */
+            participants?: number;
+            /**
+             * Error Rate
+             * @description Of each decision.
+             * @default 0.1
+             */
+            error_rate?: number;
+            /**
+             * Pace
+             * @description Seconds for each decision.
+             * @default 0
+             */
+            pace?: number;
+            /**
+             * Seed
+             * @default 0
+             */
+            seed?: number;
         };
         /** Skipped */
         Skipped: {
@@ -1376,6 +2485,220 @@ export interface components {
              */
             revision?: number | null;
         };
+        /** StepProgress */
+        StepProgress: {
+            /**
+             * Phase
+             * @enum {string}
+             */
+            phase: "introduction" | "labelling" | "comparing" | "finished";
+            /**
+             * Number
+             * @description Which of the phase's screens or galleries this is, from 1.
+             */
+            number: number;
+            /** Total */
+            total: number;
+            /**
+             * Fraction
+             * @description Of the whole study. It never falls.
+             */
+            fraction: number;
+        };
+        /** Study */
+        Study: {
+            /** Id */
+            id: string;
+            /**
+             * Url
+             * @description The participants' page, as a path on this server.
+             */
+            url: string;
+            /** Name */
+            name: string;
+            /** Model */
+            model: string;
+            /** Version */
+            version: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "paused" | "closed";
+            /** Cap */
+            cap: number | null;
+            /**
+             * Frozen
+             * @description True once a person has joined: the protocol is then fixed.
+             */
+            frozen: boolean;
+            protocol: components["schemas"]["StudyProtocol"];
+            /** Prototypes */
+            prototypes: components["schemas"]["StudyPrototype"][];
+            /**
+             * Notices
+             * @description Such as fewer flagged prototypes than were asked for.
+             */
+            notices: string[];
+            people: components["schemas"]["Headcount"];
+            simulated: components["schemas"]["Headcount"];
+            /**
+             * Simulation Key
+             * @description Whoever joins with it is marked as simulated.
+             */
+            simulation_key: string;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
+        };
+        /** StudyProtocol */
+        StudyProtocol: {
+            /**
+             * Count
+             * @description How many the detector picks.
+             * @default 10
+             */
+            count?: number;
+            /**
+             * Prototypes
+             * @description Your own choice, instead of the detector's.
+             */
+            prototypes?: string[] | null;
+            /**
+             * Method
+             * @default nested
+             * @enum {string}
+             */
+            method?: "nested" | "paper";
+            /**
+             * Title
+             * @description What participants see.
+             * @default Sorting small pictures
+             */
+            title?: string;
+            /**
+             * Consent
+             * @default This study asks whether people can help a computer program to sort small pieces of photos into groups that make more sense.
+             *
+             *     You will look at groups of small pictures, say whether each group shows one kind of thing, sort some of the pictures, and then judge the new groups. It takes about ten minutes.
+             *
+             *     We store your answers, when you gave them, and the id that your recruiting platform gave you. The id is used to pay you and is kept apart from the answers that we analyse and may publish. We store no name, network address or other personal detail.
+             *
+             *     Taking part is voluntary. You can withdraw at any time, and your answers are then deleted.
+             */
+            consent?: string;
+            /**
+             * Instructions
+             * @default A computer program has cut small pieces out of many photos and put them into groups. Each group should show one kind of thing, such as a wing, a wheel or an ear. Some groups are mixed up.
+             *
+             *     First you will see one group at a time. If its pictures show the same kind of thing, it is consistent. If they show two or more different things, it is inconsistent.
+             *
+             *     When a group is inconsistent, you will sort its pictures. Pick the two things that you see most, call one A and the other B, and mark each picture A, B or Something else. It does not matter which one you call A.
+             *
+             *     At the end you will see new groups beside the original ones, and say whether each new group is more consistent. There are no right answers: go by what you see.
+             */
+            instructions?: string;
+            /** Declined Code */
+            declined_code?: string | null;
+            /**
+             * Failed Code
+             * @description For failed attention checks.
+             */
+            failed_code?: string | null;
+            /**
+             * Return Url
+             * @default https://app.prolific.com/submissions/complete?cc={code}
+             */
+            return_url?: string | null;
+            /**
+             * Id Parameter
+             * @description In the link's query.
+             * @default PROLIFIC_PID
+             */
+            id_parameter?: string;
+            /**
+             * Session Parameter
+             * @default SESSION_ID
+             */
+            session_parameter?: string;
+            /**
+             * Attention Checks
+             * @description None, or 2 to 5. Failing two ends a person's study.
+             * @default 0
+             */
+            attention_checks?: number;
+            /**
+             * Controls
+             * @description How many of a person's splits are also made from shuffled labels.
+             * @default 0
+             */
+            controls?: number;
+            /**
+             * Abandon Minutes
+             * @description After this long idle, a place returns to the cap.
+             * @default 30
+             */
+            abandon_minutes?: number;
+            /** Completion Code */
+            completion_code: string;
+        };
+        /** StudyPrototype */
+        StudyPrototype: {
+            /** Id */
+            id: string;
+            /** Inconsistency */
+            inconsistency: number;
+            /** Patches */
+            patches: components["schemas"]["ShownPatch"][];
+        };
+        /**
+         * StudyResults
+         * @description Over those who completed the study. Shares are fractions.
+         */
+        StudyResults: {
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            /** Participants */
+            participants: number;
+            /** Completed */
+            completed: number;
+            inconsistent: components["schemas"]["Estimate"];
+            more_consistent: components["schemas"]["Estimate"];
+            /** Agreement Users */
+            agreement_users: number | null;
+            /** Agreement Heuristic */
+            agreement_heuristic: number | null;
+            /** Minutes */
+            minutes: number | null;
+            /** Decisions */
+            decisions: number | null;
+            /** @description All six columns, each with its spread and interval. */
+            measures: components["schemas"]["Measures"];
+            /** Prototypes */
+            prototypes: components["schemas"]["PrototypeResults"][];
+            control: components["schemas"]["ControlResults"] | null;
+            labelling: components["schemas"]["LabellingOutcomes"];
+        };
+        /**
+         * StudyUpdate
+         * @description What can change while a study runs. A field that is left out stays; a null cap lifts it.
+         */
+        StudyUpdate: {
+            /** Name */
+            name?: string | null;
+            /**
+             * State
+             * @description Paused admits nobody new. Closed also takes no more answers.
+             */
+            state?: ("open" | "paused" | "closed") | null;
+            /** Cap */
+            cap?: number | null;
+        };
         /** TestPhoto */
         TestPhoto: {
             /** Id */
@@ -1422,6 +2745,32 @@ export interface components {
             name: string;
             /** Weight */
             weight: number;
+        };
+        /**
+         * WaitingStep
+         * @description A split is still being made. Ask again.
+         */
+        WaitingStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Cohort
+             * @enum {string}
+             */
+            cohort: "people" | "simulated" | "preview";
+            progress: components["schemas"]["StepProgress"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "waiting";
+            /**
+             * Retry Seconds
+             * @default 0.25
+             */
+            retry_seconds: number;
         };
     };
     responses: never;
@@ -2958,7 +4307,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Invitation"];
+                "application/json": components["schemas"]["Invitation-Input"];
             };
         };
         responses: {
@@ -3012,6 +4361,1272 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation-Output"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    list_participants: {
+        parameters: {
+            query?: {
+                /** @description Cohorts are never mixed. */
+                cohort?: "people" | "simulated" | "preview";
+                limit?: number;
+                /** @description A page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Participant_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    join_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Joining"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Admission"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_step: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsentStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["CheckStep"] | components["schemas"]["JudgeStep"] | components["schemas"]["LabelStep"] | components["schemas"]["WaitingStep"] | components["schemas"]["CompareStep"] | components["schemas"]["DoneStep"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    answer_step: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                step: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reply"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsentStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["CheckStep"] | components["schemas"]["JudgeStep"] | components["schemas"]["LabelStep"] | components["schemas"]["WaitingStep"] | components["schemas"]["CompareStep"] | components["schemas"]["DoneStep"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    withdraw: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsentStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["CheckStep"] | components["schemas"]["JudgeStep"] | components["schemas"]["LabelStep"] | components["schemas"]["WaitingStep"] | components["schemas"]["CompareStep"] | components["schemas"]["DoneStep"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    list_studies: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description A page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Study_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    create_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewStudy"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_study_defaults: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProtocolOptions"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    redesign_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewStudy"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    delete_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    update_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyUpdate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    preview_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Admission"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    withdraw_participant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                participant: string;
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_resume_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                participant: string;
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Admission"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    make_personal_model: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait for the job to end. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                participant: string;
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description The job has not ended yet; `Location` is its address. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    make_consensus: {
+        parameters: {
+            query?: {
+                /** @description Cohorts are never mixed. */
+                cohort?: "people" | "simulated" | "preview";
+                /** @description Seconds to wait for the job to end. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description The job has not ended yet; `Location` is its address. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_annotations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotations"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    start_simulation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Simulation"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Simulation"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    clear_simulation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_results: {
+        parameters: {
+            query?: {
+                /** @description Cohorts are never mixed. */
+                cohort?: "people" | "simulated" | "preview";
+            };
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyResults"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    download_answers: {
+        parameters: {
+            query?: {
+                /** @description Cohorts are never mixed. */
+                cohort?: "people" | "simulated" | "preview";
+            };
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    download_dataset: {
+        parameters: {
+            query?: {
+                /** @description Cohorts are never mixed. */
+                cohort?: "people" | "simulated" | "preview";
+            };
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    download_codebook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    download_payments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    download_markdown_table: {
+        parameters: {
+            query?: {
+                /** @description Cohorts are never mixed. */
+                cohort?: "people" | "simulated" | "preview";
+            };
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": string;
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    download_latex_table: {
+        parameters: {
+            query?: {
+                /** @description Cohorts are never mixed. */
+                cohort?: "people" | "simulated" | "preview";
+            };
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/x-tex": string;
                 };
             };
             /** @description A problem document, whose `detail` names the cause. */
