@@ -4,7 +4,7 @@ import sys
 
 from typer import Typer
 
-from yoursprotop.cli import fitting, serving, versions
+from yoursprotop.cli import fitting, serving, studying, versions
 from yoursprotop.cli.output import note
 from yoursprotop.errors import UserError
 
@@ -24,6 +24,7 @@ for command in (
     versions.evaluate,
     versions.explain,
     versions.export,
+    studying.simulate,
 ):
     app.command()(command)
 

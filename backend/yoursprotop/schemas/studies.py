@@ -91,6 +91,9 @@ class ProtocolOptions(Body):
     abandon_minutes: float = Field(
         default=30, gt=0, le=10_080, description="After this long idle, a place returns to the cap."
     )
+    patience_seconds: float = Field(
+        default=120, gt=0, le=3600, description="After a wait this long, late splits are skipped."
+    )
 
     @field_validator("attention_checks")
     @classmethod

@@ -1,7 +1,6 @@
 """Asking for a step and answering it. Neither waits for a worker."""
 
 from dataclasses import asdict, replace
-from datetime import timedelta
 
 from sqlmodel import Session, select
 
@@ -14,8 +13,6 @@ from yoursprotop.service.studies.records import OpenStudy, Record, records_of
 from yoursprotop.service.studies.screens import ending_of, screen
 from yoursprotop.store.study_tables import AnswerRow, ParticipantRow, SplitRow, StudyRow
 from yoursprotop.store.tables import now
-
-PATIENCE = timedelta(minutes=2)  # of waiting for splits, after which they are skipped
 
 
 def step(service: Service, participant: str) -> Step:
@@ -63,9 +60,9 @@ def _shown(service: Service, record: Record) -> Step:
 
 
 def _overdue(service: Service, record: Record) -> list[SplitRow]:
-    since = max(record.row.last_seen, service.study_splits.started)
-    late = now() - since > PATIENCE and record.session.task.kind == "waiting"
-    return record.pending if late else []
+    waited = now() - max(record.row.last_seen, service.study_splits.started)
+    late = waited.total_seconds() > record.study.protocol.patience_seconds
+    return record.pending if late and record.session.task.kind == "waiting" else []
 
 
 def _is_repeat(record: Record, step_id: str, reply: Reply) -> bool:
