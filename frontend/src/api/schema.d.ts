@@ -1867,6 +1867,12 @@ export interface components {
              * @default 30
              */
             abandon_minutes?: number;
+            /**
+             * Patience Seconds
+             * @description After a wait this long, late splits are skipped.
+             * @default 120
+             */
+            patience_seconds?: number;
             /** Completion Code */
             completion_code: string;
             /** Name */
@@ -2262,6 +2268,12 @@ export interface components {
              * @default 30
              */
             abandon_minutes?: number;
+            /**
+             * Patience Seconds
+             * @description After a wait this long, late splits are skipped.
+             * @default 120
+             */
+            patience_seconds?: number;
         };
         /** Prototype */
         Prototype: {
@@ -2641,6 +2653,12 @@ export interface components {
              * @default 30
              */
             abandon_minutes?: number;
+            /**
+             * Patience Seconds
+             * @description After a wait this long, late splits are skipped.
+             * @default 120
+             */
+            patience_seconds?: number;
             /** Completion Code */
             completion_code: string;
         };
