@@ -23,7 +23,8 @@ def test_every_route_but_a_stated_few_asks_for_a_token(server):
     joining = {
         path for (method, path) in answers if method == "post" and path.endswith("}/participants")
     }
-    assert unguarded == {"/healthz", "/readyz"} | signed | joining
+    public = {"/healthz", "/readyz", "/api/v1/studies/{study}/invitation"}
+    assert unguarded == public | signed | joining
 
 
 def test_a_version_is_private_until_its_maker_shares_it(owner, member):
