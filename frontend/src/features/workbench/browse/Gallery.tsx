@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import type { Schemas } from "@/api/client";
+import { Patches } from "../pictures/Patches";
+import { to } from "../shared/addresses";
+import { prototypeName } from "../shared/names";
+import { Votes } from "./Votes";
+
+interface Props {
+  version: string;
+  prototype: Schemas["Prototype"];
+  columns?: number;
+  blank?: boolean;
+  before?: ReactNode;
+  after?: ReactNode;
+}
+
+/** A prototype's name, its classes and its ten strongest patches. */
+export function Gallery({ version, prototype, columns, blank, before, after }: Props) {
+  const name = prototypeName(prototype);
+  return (
+    <article className="gallery" aria-label={name}>
+      <header>
+        {before}
+        <h3 className="truncate">
+          <Link className="plain-link" to={to.prototype(version, prototype.id)}>
+            {name}
+          </Link>
+        </h3>
+        {prototype.inconsistency > 0 && (
+          <span
+            className="tag accent"
+            title="The detector finds two concepts here. This is how unlike they are."
+          >
+            Mixed {prototype.inconsistency.toFixed(2)}
+          </span>
+        )}
+        <Votes version={version} votes={prototype.classes} most={3} />
+        {after}
+      </header>
+      <Patches
+        version={version}
+        prototype={prototype.id}
+        patches={prototype.patches}
+        columns={columns}
+        blank={blank}
+      />
+    </article>
+  );
+}

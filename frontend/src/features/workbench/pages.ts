@@ -1,0 +1,25 @@
+import "./shared/shared.css";
+import "./pictures/pictures.css";
+import "./version/version.css";
+import "./browse/browse.css";
+import "./split/split.css";
+import "./explain/explain.css";
+import "./history/history.css";
+import "./models/models.css";
+
+export { ClassesPage } from "./browse/ClassesPage";
+export { GalleriesPage } from "./browse/GalleriesPage";
+export { PrototypePage } from "./browse/PrototypePage";
+export { DuplicatesPage } from "./edit/DuplicatesPage";
+export { ExplainPage } from "./explain/ExplainPage";
+export { MistakePage } from "./explain/MistakePage";
+export { MistakesPage } from "./explain/MistakesPage";
+export { ComparisonPage } from "./history/ComparisonPage";
+export { HistoryPage } from "./history/HistoryPage";
+export { MembersPage } from "./members/MembersPage";
+export { FitPage } from "./models/FitPage";
+export { ModelPage } from "./models/ModelPage";
+export { ModelsPage } from "./models/ModelsPage";
+export { SplitPage } from "./split/SplitPage";
+export { Home, LatestOfModel, Resume } from "./version/Home";
+export { VersionFrame } from "./version/VersionFrame";

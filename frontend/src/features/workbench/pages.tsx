@@ -1,3 +1,0 @@
-import { Page } from "@/components/Page";
-
-export const Home = () => <Page title="Galleries" />;
