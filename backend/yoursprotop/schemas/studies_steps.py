@@ -94,7 +94,7 @@ class WaitingStep(BaseStep):
     """A split is still being made. Ask again."""
 
     kind: Literal["waiting"] = "waiting"
-    retry_seconds: float = 0.25
+    retry_seconds: float
 
 
 class CompareStep(BaseStep):

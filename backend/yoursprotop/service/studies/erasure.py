@@ -1,5 +1,6 @@
 """Deleting what participants gave, with all that was made from it."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from yoursprotop.store.tables import JobRow, VersionRow, new_id
 from yoursprotop.store.workspace import Workspace
 
 ID_LENGTH = len(new_id())
+# Also held from reading a person's labels to queueing their model, which no erasure may split.
+lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Eraser:
 
 @contextmanager
 def erasing(workspace: Workspace) -> Iterator[Eraser]:
-    with workspace.database.writing() as transaction:
+    with lock, workspace.database.writing() as transaction:
         eraser = Eraser(transaction)
         yield eraser
     for ref in eraser.versions:

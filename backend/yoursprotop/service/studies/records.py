@@ -131,12 +131,16 @@ def records_of(
     ids = [row.id for row in rows]
     answers: defaultdict[str, list[AnswerRow]] = defaultdict(list)
     splits: defaultdict[str, list[SplitRow]] = defaultdict(list)
-    # Answers first: a split that they do not call for yet is ignored, and none is ever missing.
+    # Answers first, since a split that they do not call for yet does no harm.
     given = select(AnswerRow).where(col(AnswerRow.participant_id).in_(ids))
     for answer in transaction.exec(given.order_by(col(AnswerRow.position))):
         answers[answer.participant_id].append(answer)
     for split in transaction.exec(select(SplitRow).where(col(SplitRow.participant_id).in_(ids))):
         splits[split.participant_id].append(split)
+    # Comparisons with no splits mean that the participant withdrew between the two reads.
+    for id in ids:
+        if not splits[id] and any(one.kind == "compare" for one in answers[id]):
+            answers[id] = []
     return [Record(study, row, answers[row.id], splits[row.id]) for row in rows]
 
 

@@ -1,25 +1,22 @@
 """Versions made from a study's labels, when the owner asks for one."""
 
-import threading
-
 from yoursprotop.errors import Conflict
 from yoursprotop.schemas.changes import Split
 from yoursprotop.schemas.resources import Job
 from yoursprotop.schemas.studies import Cohort
 from yoursprotop.service.running import Service
-from yoursprotop.service.studies import reporting
+from yoursprotop.service.studies import erasure, reporting
 from yoursprotop.service.studies.records import OpenStudy, participant_in, records_of
 from yoursprotop.service.studies.replay_jobs import STUDY_REPLAY, ReplayRequest
 from yoursprotop.store.tables import OWNER, JobRow, new_id
 from yoursprotop.study import results
 
 WHO = {"people": "participant", "simulated": "simulated participant", "preview": "preview"}
-_asking = threading.Lock()
 
 
 def personal(service: Service, study: OpenStudy, participant: str) -> Job:
     """Asking again gives the same job, until the participant has made more splits."""
-    with _asking:
+    with erasure.lock:
         with service.workspace.database.writing() as transaction:
             row = participant_in(transaction, study, participant)
             (record,) = records_of(transaction, study, [row])

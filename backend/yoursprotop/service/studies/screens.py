@@ -8,9 +8,11 @@ from yoursprotop.links import PictureLinks
 from yoursprotop.schemas import studies_steps as steps
 from yoursprotop.schemas.studies import CODE_PLACE, ShownPatch
 from yoursprotop.service.studies.records import Record
+from yoursprotop.store.tables import now
 from yoursprotop.study.plan import CHECK_OPTIONS
 from yoursprotop.study.session import CONCEPTS, FINISHED
 
+SOONEST, LATEST = 0.2, 3.0  # seconds before a waiting participant asks again
 FAREWELLS: dict[steps.Ending, str] = {
     "completed": "Thank you. All your answers are saved.",
     "failed_checks": "The study has ended here, because two attention checks were missed.",
@@ -64,7 +66,9 @@ def screen(record: Record, links: PictureLinks) -> steps.Step:
             made = record.galleries[task.subject, task.control][task.concept]
             after = study.shown(links, session.plan.shuffled(made, "after"))
             return steps.CompareStep(**base, before=original(), patches=after)
-    return steps.WaitingStep(**base)
+    # A crowd that kept asking quickly would take the cores from the splits it is waiting for.
+    waited = (now() - record.row.last_seen).total_seconds()
+    return steps.WaitingStep(**base, retry_seconds=min(max(waited / 2, SOONEST), LATEST))
 
 
 def ending_of(record: Record) -> steps.Ending | None:
