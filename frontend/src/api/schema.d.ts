@@ -2784,10 +2784,7 @@ export interface components {
              * @enum {string}
              */
             kind: "waiting";
-            /**
-             * Retry Seconds
-             * @default 0.25
-             */
+            /** Retry Seconds */
             retry_seconds: number;
         };
     };
