@@ -31,7 +31,7 @@ from yoursprotop.schemas.changes import AutoSplit
 from yoursprotop.service import local
 from yoursprotop.settings import DEFAULT_BACKBONE
 from yoursprotop.store.workspace import Workspace
-from yoursprotop.training.extraction import extract
+from yoursprotop.training.extraction import Extraction
 from yoursprotop.training.intake import candidates
 from yoursprotop.training.quick import QuickFit, fit_head
 
@@ -73,7 +73,9 @@ def _extraction(collection: Collection, backbone: Backbone, scratch: Path) -> fl
     some = collection.photos[:: max(1, len(collection.photos) // SAMPLE_PHOTOS)]
     sample = replace(collection, photos=some, scored_on_crops=False)
     baselines.one_by_one(backbone, some[:4])
-    ours = seconds(lambda: extract(sample, backbone, ModelFolder(scratch / "sample"), quietly))
+    ours = seconds(
+        lambda: Extraction(sample, backbone, ModelFolder(scratch / "sample")).everything(quietly)
+    )
     plain = seconds(lambda: baselines.one_by_one(backbone, some))
     row(
         "Feature extraction, with display copies",
@@ -87,7 +89,9 @@ def _extraction(collection: Collection, backbone: Backbone, scratch: Path) -> fl
 def _accuracy(
     at: Operations, collection: Collection, backbone: Backbone, folder: ModelFolder
 ) -> None:
-    found, _ = candidates(extract(collection, backbone, folder, quietly), collection.classes, 0)
+    found, _ = candidates(
+        Extraction(collection, backbone, folder).everything(quietly), collection.classes, 0
+    )
     pooled = []
     for split in ("train", "test"):
         kept = {entry.name for entry in at.model.catalog.photos[split]}

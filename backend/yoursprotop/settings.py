@@ -6,9 +6,31 @@ DEFAULT_BACKBONE = "convnext_tiny.in12k_ft_in1k"
 
 
 @dataclass(frozen=True)
+class ClusterSettings:
+    """The defaults are a cluster of this machine alone, on loopback."""
+
+    address: str | None = None  # of a head to join; None starts one
+    node_address: str | None = None  # this machine's, as the other nodes reach it
+    port: int = 6379  # of a head that other nodes can join
+    cpus: int | None = None  # offered to jobs; None is all
+    token: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Limits:
+    slots_per_gpu: int = 2
+    slots_per_cpu_node: int = 2
+    slots_per_user: int = 4
+    queued_changes: int = 2000
+    queued_changes_per_user: int = 500
+    queued_fits: int = 8
+    change_seconds: float = 600
+    fit_seconds: float = 24 * 3600
+
+
+@dataclass(frozen=True)
 class ServerSettings:
     owner_token: str = field(repr=False)
     backbone: str = DEFAULT_BACKBONE  # for photos that are uploaded
-    workers: int = 2
-    queued_changes: int = 1000
-    queued_fits: int = 8
+    limits: Limits = Limits()
+    cluster: ClusterSettings = ClusterSettings()

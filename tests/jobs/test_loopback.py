@@ -24,7 +24,8 @@ from pathlib import Path
 from harness.server import Server
 from tests.calls import Calls
 
-tracer = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,bind", "-o", sys.argv[2]]
+traced = "trace=connect,sendto,sendmsg,bind"
+tracer = ["strace", "-f", "--seccomp-bpf", "-e", traced, "-o", sys.argv[2]]
 server = Server(Path(sys.argv[1]), "--workers", "1", under=tracer)
 try:
     calls = Calls(server.api)

@@ -10,7 +10,7 @@ from yoursprotop.net.formats import load_backbone, save_backbone
 
 @pytest.mark.parametrize(
     ("architecture", "grid"),
-    [("convnext_atto", 13), ("resnet10t", 14), ("vit_tiny_patch16_384", 14)],
+    [("convnext_atto", 13), ("resnet18", 14), ("resnet10t", 7), ("vit_tiny_patch16_384", 14)],
 )
 def test_a_backbone_from_a_folder_gives_a_fine_grid_and_survives_saving(
     tmp_path, architecture, grid

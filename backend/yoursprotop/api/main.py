@@ -8,6 +8,7 @@ from fastapi_offline import FastAPIOffline
 from yoursprotop.api import problems, web
 from yoursprotop.api.guards import Guards
 from yoursprotop.api.routers import (
+    cluster,
     health,
     jobs,
     labeling,
@@ -39,6 +40,7 @@ RESOURCES = (
     jobs,
     predictions,
     members,
+    cluster,
     participant,
     studies,
     study_results,

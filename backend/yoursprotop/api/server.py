@@ -1,4 +1,4 @@
-"""Run the API on embedded Ray until it is told to stop."""
+"""Run the API on Ray until it is told to stop."""
 
 import signal
 import socket
@@ -32,7 +32,7 @@ def serve(
     with (
         exclusively(workspace.path / "server.lock", taken),
         _listen(host, port) as listener,
-        cluster.embedded(),
+        cluster.connected(settings.cluster),
         running(workspace, settings) as service,
     ):
         app = create_app()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Annotated, Any
 
-from fastapi import Depends, Query, Response
+from fastapi import Depends, Header, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
 from yoursprotop.api.dependencies import Caller, ServiceDep
@@ -13,6 +13,14 @@ from yoursprotop.schemas.resources import Job
 from yoursprotop.service.jobs import UNFINISHED
 
 Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait for the job to end.")]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        pattern="^[ -~]{1,200}$",
+        description="Sending the same request with the same key again gives the same job.",
+    ),
+]
 NOT_YET: dict[int | str, dict[str, Any]] = {
     202: {"model": Job, "description": "The job has not ended yet; `Location` is its address."}
 }

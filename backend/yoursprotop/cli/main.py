@@ -4,7 +4,7 @@ import sys
 
 from typer import Typer
 
-from yoursprotop.cli import fitting, serving, studying, versions
+from yoursprotop.cli import cluster, fitting, serving, studying, versions
 from yoursprotop.cli.output import note
 from yoursprotop.errors import UserError
 
@@ -19,6 +19,7 @@ for command in (
     serving.demo,
     fitting.fit,
     serving.serve,
+    cluster.join,
     versions.detect,
     versions.split,
     versions.evaluate,

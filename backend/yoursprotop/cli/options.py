@@ -28,3 +28,4 @@ Backbone = Annotated[
     ),
 ]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed repeats a run.")]
+Cpus = Annotated[int | None, Option(min=0, help="Cores to offer to jobs; all by default.")]

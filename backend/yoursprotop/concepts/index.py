@@ -11,6 +11,7 @@ from torch import Tensor
 from yoursprotop.concepts.postings import Postings, strongest
 from yoursprotop.concepts.root_index import RootIndex, index_root, with_siblings
 from yoursprotop.errors import NotFound
+from yoursprotop.net.device import best_device
 from yoursprotop.net.edits import Edit, edited
 from yoursprotop.net.features import CHUNK_PATCHES
 from yoursprotop.net.head import Branch, Head, Merge, Siblings
@@ -87,5 +88,6 @@ def _branch_postings(
         return {branch.id: strongest([postings[member] for member in branch.members])}
     parent, flat = postings[branch.parent], features.flatten(0, 1)
     batches = parent.patches.split(CHUNK_PATCHES)
-    shares = torch.cat([branch.children(flat.index_select(0, some)) for some in batches])
+    features_of = (flat.index_select(0, some).to(best_device()) for some in batches)
+    shares = torch.cat([branch.children(some).cpu() for some in features_of])
     return dict(zip(branch.children.ids, map(parent.scaled, shares.T), strict=True))

@@ -77,10 +77,12 @@ def fit_siblings(
     seed: torch.Generator,
 ) -> tuple[Softmax, bool]:
     """Duplicate the kernel and train each copy on its concept. Also says if that converged."""
-    features = torch.cat([*concepts, reference])
+    device = concepts[0].device
+    features = torch.cat([*concepts, reference.to(device)])
     sizes = torch.tensor([len(concept) for concept in concepts])
     targets = functional.pad(torch.repeat_interleave(sizes), (0, len(reference)), value=REFERENCE)
-    frozen, original = root.without(prototype), root.only(prototype)
+    targets = targets.to(device)
+    frozen, original = root.without(prototype).to(device), root.only(prototype).to(device)
     kernels = original.kernels.repeat(len(ids), 1).requires_grad_()
     siblings = Softmax(ids, kernels, original.biases.repeat(len(ids)))
     optimiser = torch.optim.Adam(
@@ -94,8 +96,10 @@ def fit_siblings(
     clean_rest = frozen.logits(features).logsumexp(dim=1, keepdim=True)
     settled = 0
     for _ in range(math.ceil(settings.most_steps / math.ceil(len(features) / settings.batch))):
-        order = torch.randperm(len(features), generator=seed)
-        noisy = features[order] + settings.noise * torch.randn(features.shape, generator=seed)
+        # Drawn on the CPU, so that a seed means the same on every device.
+        order = torch.randperm(len(features), generator=seed).to(device)
+        noise = torch.randn(features.shape, generator=seed).to(device)
+        noisy = features[order] + settings.noise * noise
         rest = frozen.logits(noisy).logsumexp(dim=1, keepdim=True)
         epoch = (column.split(settings.batch) for column in (noisy, rest, targets[order]))
         for patches, their_rest, their_targets in zip(*epoch, strict=True):
@@ -107,7 +111,7 @@ def fit_siblings(
         settled = settled + 1 if met else 0
         if settled == settings.patience:
             break
-    return Softmax(ids, kernels.detach(), siblings.biases), settled == settings.patience
+    return Softmax(ids, kernels.detach().cpu(), siblings.biases.cpu()), settled == settings.patience
 
 
 def _goal_met(activations: Tensor, targets: Tensor, settings: PaperSplit) -> bool:

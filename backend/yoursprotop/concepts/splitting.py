@@ -20,6 +20,7 @@ from yoursprotop.labels import (
     concepts_of,
     require_splittable,
 )
+from yoursprotop.net.device import best_device
 from yoursprotop.net.edits import Edit
 from yoursprotop.net.head import Gate, Siblings
 
@@ -84,7 +85,7 @@ def split_automatically(
 def _nested(index: Index, prototype: int, labels: Labels, settings: SplitSettings) -> Split:
     concepts = concepts_of(labels)
     ids = index.head.new_ids(len(concepts))
-    features = [index.features_at(torch.tensor(patches)) for patches in concepts.values()]
+    features = _features_of(index, concepts)
     gate = Gate(prototype, fit_gate(features, ids, settings.nested))
     return Split(prototype, dict(zip(concepts, ids, strict=True)), *branched(index, gate))
 
@@ -93,7 +94,7 @@ def _paper(index: Index, prototype: int, labels: Labels, settings: SplitSettings
     seed = torch.Generator().manual_seed(settings.seed)
     concepts = {label: some for label, some in concepts_of(labels).items() if label != OTHER}
     ids = index.head.new_ids(len(concepts))
-    features = [index.features_at(torch.tensor(patches)) for patches in concepts.values()]
+    features = _features_of(index, concepts)
     reference = reference_set(index, prototype, torch.tensor(list(labels)), settings.paper, seed)
     siblings, converged = fit_siblings(
         index.head.root,
@@ -109,3 +110,7 @@ def _paper(index: Index, prototype: int, labels: Labels, settings: SplitSettings
     weights = retuned_weights(grown, ids, settings.paper, seed)
     into = dict(zip(concepts, ids, strict=True))
     return Split(prototype, into, *grown.reweighed(edit, weights), converged)
+
+
+def _features_of(index: Index, concepts: dict[str, list[int]]) -> list[torch.Tensor]:
+    return [index.features_at(torch.tensor(some)).to(best_device()) for some in concepts.values()]

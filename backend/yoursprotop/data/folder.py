@@ -6,6 +6,8 @@ from pathlib import Path
 from yoursprotop.data.catalog import Catalog
 from yoursprotop.data.collection import Split
 
+SHARD_PHOTOS = 128  # the unit in which a fit is saved, and shared out over a cluster
+
 
 @dataclass(frozen=True)
 class ModelFolder:

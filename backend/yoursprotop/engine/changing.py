@@ -93,6 +93,7 @@ def _split_automatically(at: Snapshot, change: AutoSplit) -> Done:
         edits.append(one.edit)
         reports.append(reported(one))
         index = one.index
+        at.report("Splitting", len(edits), min(change.count, len(at.findings)))
     what = "prototype" if len(edits) == 1 else f"{len(edits)} prototypes"
     return Done(f"Split the most inconsistent {what} ({change.method})", edits, index, {}, reports)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from yoursprotop.concepts.editing import reweigh
 from yoursprotop.concepts.index import Index
@@ -21,71 +22,83 @@ from yoursprotop.net.backbone import Backbone, standardise
 from yoursprotop.net.edits import Edit
 from yoursprotop.net.features import open_features, write_features
 from yoursprotop.net.formats import load_backbone, save_backbone, save_head
+from yoursprotop.net.head import Head
 from yoursprotop.progress import Report
-from yoursprotop.training.extraction import extract
+from yoursprotop.training.extraction import Extraction
 from yoursprotop.training.intake import SPLITS, Candidate, admit, candidates
 from yoursprotop.training.quick import QuickFit, fit_head
 
 
-def fit(photos: Path, folder: ModelFolder, backbone_source: str, seed: int, report: Report) -> None:
-    """Fill `folder` with a new model, taking up whatever an interrupted fit left there."""
-    collection = read_collection(photos)
-    report("Loading the backbone", 0, 1)
-    backbone = Backbone.pretrained(backbone_source)
-    found, skipped = candidates(
-        extract(collection, backbone, folder, report), collection.classes, seed
-    )
-    catalog, kept = admit(found, collection, skipped, seed)
+class FirstFit:
+    """Fills a folder with a new model, taking up whatever an interrupted fit left there."""
 
-    report("Storing features", 0, 1)
-    means = (one.features()[0].float().mean(dim=0) for one in kept["train"])
-    backbone.centre = sum(means, torch.zeros(backbone.spec.width)) / len(kept["train"])
-    kept = {split: [_standardised(one, backbone) for one in some] for split, some in kept.items()}
-    model = _store(folder, catalog, kept, backbone)
+    def __init__(self, photos: Path, folder: ModelFolder, backbone: str, seed: int) -> None:
+        self.extraction = Extraction(read_collection(photos), Backbone.pretrained(backbone), folder)
+        self._seed = seed
 
-    # Where there are crops, the head learns from both views, as it is asked about both.
-    features = open_features(folder.features("train"))
-    labels = model.labels("train").repeat(2 if catalog.scored_on_crops else 1)
-    head = fit_head(features, labels, len(catalog.classes), QuickFit(seed=seed), report)
-    save_head(folder.head, head)
-    _finish(model, report)
+    def finish(self, report: Report) -> None:
+        collection, backbone = self.extraction.collection, self.extraction.backbone
+        found, skipped = candidates(
+            self.extraction.everything(report), collection.classes, self._seed
+        )
+        catalog, kept = admit(found, collection, skipped, self._seed)
+
+        report("Storing features", 0, 1)
+        means = (one.features()[0].float().mean(dim=0) for one in kept["train"])
+        backbone.centre = sum(means, torch.zeros(backbone.spec.width)) / len(kept["train"])
+        kept = {
+            split: [_standardised(one, backbone) for one in some] for split, some in kept.items()
+        }
+        model = _store(self.extraction.folder, catalog, kept, backbone)
+
+        # Where there are crops, the head learns from both views, as it is asked about both.
+        features = open_features(model.folder.features("train"))
+        labels = model.labels("train").repeat(2 if catalog.scored_on_crops else 1)
+        head = fit_head(features, labels, len(catalog.classes), QuickFit(seed=self._seed), report)
+        _complete(model, head, report)
 
 
-def extend(
-    photos: Path, folder: ModelFolder, base: StoredModel, version: str, report: Report
-) -> None:
-    """Fill `folder` with the base's photos and the new ones, under the version's prototypes."""
-    old = base.catalog
-    added = read_collection(photos, least_classes=1)
-    classes = (*old.classes, *(name for name in added.classes if name not in old.classes))
-    collection = replace(added, classes=classes, scored_on_crops=old.scored_on_crops)
-    backbone = load_backbone(base.folder.backbone)
+class Extension:
+    """Fills a folder with a model's photos and more, under one of its versions' prototypes."""
 
-    known = {entry.digest: entry.name for some in old.photos.values() for entry in some}
-    new, skipped = candidates(extract(collection, backbone, folder, report), classes, old.seed)
-    skipped += (
-        Skipped(one.entry.name, f"The model already has it, as {known[one.entry.digest]}.")
-        for one in new
-        if one.entry.digest in known
-    )
-    new = [_standardised(one, backbone) for one in new if one.entry.digest not in known]
-    if not new:
-        raise BadInput(f"There is no new photo to add. {skipped[0].photo}: {skipped[0].reason}")
-    catalog, kept = admit([*_stored_candidates(base), *new], collection, skipped, old.seed)
+    def __init__(self, photos: Path, folder: ModelFolder, base: StoredModel, version: str) -> None:
+        old, added = base.catalog, read_collection(photos, least_classes=1)
+        classes = (*old.classes, *(name for name in added.classes if name not in old.classes))
+        collection = replace(added, classes=classes, scored_on_crops=old.scored_on_crops)
+        self.extraction = Extraction(collection, load_backbone(base.folder.backbone), folder)
+        self._base = base
+        self._version = version
 
-    report("Storing features", 0, 1)
-    shutil.copytree(base.folder.photos, folder.photos, dirs_exist_ok=True)
-    model = _store(folder, catalog, kept, backbone)
+    def finish(self, report: Report) -> None:
+        old, folder = self._base.catalog, self.extraction.folder
+        new, skipped = self._new_photos(report)
+        everything = [*_stored_candidates(self._base), *new]
+        catalog, kept = admit(everything, self.extraction.collection, skipped, old.seed)
 
-    report("Refitting class weights", 0, 1)
-    head = base.index(version).head
-    more = len(catalog.classes) - len(old.classes)
-    head = replace(head, weights=torch.nn.functional.pad(head.weights, (0, more)))
-    index = Index.build(head, model.features(TRAINING), model.labels("train"))
-    voters = sorted(head.leaves - head.removed)
-    _, index = reweigh(index, Edit(), voters, list(range(len(catalog.classes))))
-    save_head(folder.head, index.head)
-    _finish(model, report)
+        report("Storing features", 0, 1)
+        shutil.copytree(self._base.folder.photos, folder.photos, dirs_exist_ok=True)
+        model = _store(folder, catalog, kept, self.extraction.backbone)
+
+        report("Refitting class weights", 0, 1)
+        head, classes = self._base.index(self._version).head, len(catalog.classes)
+        head = replace(head, weights=functional.pad(head.weights, (0, classes - len(old.classes))))
+        index = Index.build(head, model.features(TRAINING), model.labels("train"))
+        _, index = reweigh(index, Edit(), sorted(head.leaves - head.removed), list(range(classes)))
+        _complete(model, index.head, report)
+
+    def _new_photos(self, report: Report) -> tuple[list[Candidate], list[Skipped]]:
+        old, classes = self._base.catalog, self.extraction.collection.classes
+        known = {entry.digest: entry.name for some in old.photos.values() for entry in some}
+        found, skipped = candidates(self.extraction.everything(report), classes, old.seed)
+        new = []
+        for one in found:
+            if name := known.get(one.entry.digest):
+                skipped.append(Skipped(one.entry.name, f"The model already has it, as {name}."))
+            else:
+                new.append(_standardised(one, self.extraction.backbone))
+        if not new:
+            raise BadInput(f"There is no new photo to add. {skipped[0].photo}: {skipped[0].reason}")
+        return new, skipped
 
 
 def _standardised(candidate: Candidate, backbone: Backbone) -> Candidate:
@@ -125,7 +138,8 @@ def _store(
     return StoredModel("", folder)
 
 
-def _finish(model: StoredModel, report: Report) -> None:
+def _complete(model: StoredModel, head: Head, report: Report) -> None:
+    save_head(model.folder.head, head)
     for done, view in enumerate(model.views):
         report("Indexing", done, len(model.views))
         model.index(model.id, view)

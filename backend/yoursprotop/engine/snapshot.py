@@ -14,6 +14,7 @@ from yoursprotop.errors import NotFound
 from yoursprotop.links import PictureLinks
 from yoursprotop.net.geometry import patch_box
 from yoursprotop.net.head import Head
+from yoursprotop.progress import Report, quietly
 
 _detections: WeakKeyDictionary[Index, Detection] = WeakKeyDictionary()
 
@@ -23,6 +24,7 @@ class Snapshot:
     model: StoredModel
     version: str
     links: PictureLinks
+    report: Report = quietly  # a job's; it raises once the job is no longer wanted
 
     @cached_property
     def index(self) -> Index:

@@ -68,6 +68,7 @@ def replay(at: Snapshot, changes: Sequence[Split], summary: str, version: str) -
         edits.append(done.edit)
         reports.append(reported(done))
         index = done.index
+        at.report("Splitting", len(edits), len(changes))
     at.model.add_version(version, at.version, edits, index)
     return Outcome(version=version, summary=summary, splits=reports)
 

@@ -1,4 +1,4 @@
-"""Start Ray so that it talks to nothing beyond this machine. Only this module imports it.
+"""Start or join Ray so that it talks to nothing but its own nodes. Only this module imports it.
 
 As shipped, Ray finds its own address by connecting a socket towards a public DNS server, and its
 dashboard process asks cloud metadata services where it runs, even with the dashboard turned off.
@@ -6,66 +6,86 @@ dashboard process asks cloud metadata services where it runs, even with the dash
 
 import logging
 import os
-import secrets
 import signal
-import sys
+import socket
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
-if "ray" in sys.modules:
-    raise RuntimeError("Import yoursprotop.jobs.cluster before ray, which reads these at import.")
+from yoursprotop.errors import Unavailable
+from yoursprotop.jobs import environment
+from yoursprotop.jobs.joining import OBJECT_STORE_BYTES
+from yoursprotop.settings import ClusterSettings
 
-os.environ.update(
-    # Whatever its name says, this is what holds Ray to loopback on Linux too.
-    RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
-    RAY_USAGE_STATS_ENABLED="0",
-    RAY_USAGE_STATS_REPORT_URL="",
-    RAY_ENABLE_UV_RUN_RUNTIME_ENV="0",
-    RAY_AUTH_MODE="token",
-    RAY_AUTH_TOKEN=secrets.token_hex(32),
-)
+environment.prepare_loopback_unless_prepared()
 
-import ray
-from ray._private.node import Node
+import ray  # noqa: E402
+from ray._private.node import Node  # noqa: E402
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy  # noqa: E402
 
-__all__ = ["embedded", "ray", "usable_cpus"]
+__all__ = ["connected", "on_node", "ray"]
 
-OBJECT_STORE_BYTES = 256 * 2**20
+if not hasattr(Node, "start_api_server"):
+    raise RuntimeError(
+        f"Ray {ray.__version__} has no Node.start_api_server to switch off, so it might contact "
+        "cloud metadata addresses. Install the pinned release."
+    )
+Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
+
 LONGEST_TEMP_FOLDER = 20  # Ray's socket paths below it must fit in 107 bytes
-
-
-def usable_cpus() -> int:
-    """The cores that this process may run on, within a container's limit if it has one."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(allowed or 1, int(ray._private.utils.get_num_cpus())))
+CONNECT_SECONDS = 5
 
 
 @contextmanager
-def embedded() -> Iterator[None]:
-    """A one-machine cluster for the length of the block. Enter it on the main thread."""
-    if not hasattr(Node, "start_api_server"):
-        raise RuntimeError(
-            f"Ray {ray.__version__} has no Node.start_api_server to switch off, so it might "
-            "contact cloud metadata addresses. Install the pinned release."
-        )
-    Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
-    short = len(tempfile.gettempdir()) <= LONGEST_TEMP_FOLDER
+def connected(settings: ClusterSettings) -> Iterator[None]:
+    """A cluster for the length of the block. Enter it on the main thread."""
     on_terminate = signal.getsignal(signal.SIGTERM)
-    with tempfile.TemporaryDirectory(
-        prefix="ray", dir=None if short else "/tmp", ignore_cleanup_errors=True
-    ) as temp:
+    with ExitStack() as stack:
+        options = _joining(settings.address) if settings.address else _starting(settings, stack)
+        if settings.node_address:
+            options["_node_ip_address"] = settings.node_address
+        stack.callback(ray.shutdown, wait_for_processes=True)
         try:
-            ray.init(
-                address="local",
-                include_dashboard=False,
-                object_store_memory=OBJECT_STORE_BYTES,
-                num_cpus=usable_cpus(),
-                log_to_driver=False,
-                logging_level=logging.ERROR,
-                _temp_dir=temp,
-            )
-            signal.signal(signal.SIGTERM, on_terminate)  # ray.init put its own there
-            yield
-        finally:
-            ray.shutdown(wait_for_processes=True)
+            ray.init(log_to_driver=False, logging_level=logging.ERROR, **options)
+        except (ConnectionError, ray.exceptions.RayError) as error:
+            raise Unavailable(f"Ray did not start: {error}") from error
+        signal.signal(signal.SIGTERM, on_terminate)  # ray.init put its own there
+        yield
+
+
+def on_node(actor: type, node: str, **options: Any) -> Any:
+    """An actor class whose instances run on that node or not at all."""
+    pinned = NodeAffinitySchedulingStrategy(node, soft=False)
+    remote: Any = ray.remote(num_cpus=0, **options)(actor)
+    return remote.options(scheduling_strategy=pinned)
+
+
+def _starting(settings: ClusterSettings, stack: ExitStack) -> dict[str, Any]:
+    short = len(tempfile.gettempdir()) <= LONGEST_TEMP_FOLDER
+    temp = tempfile.TemporaryDirectory(
+        "", "ray", None if short else "/tmp", ignore_cleanup_errors=True
+    )
+    return {
+        "address": "local",
+        "include_dashboard": False,
+        "object_store_memory": OBJECT_STORE_BYTES,
+        "num_cpus": _usable_cpus() if settings.cpus is None else settings.cpus,
+        "_temp_dir": stack.enter_context(temp),
+    }
+
+
+def _joining(address: str) -> dict[str, Any]:
+    # Ray itself would retry for minutes.
+    host, _, port = address.rpartition(":")
+    try:
+        socket.create_connection((host, int(port)), CONNECT_SECONDS).close()
+    except (OSError, OverflowError) as error:
+        raise Unavailable(f"No Ray head answers at {address}: {error}.") from error
+    return {"address": address}
+
+
+def _usable_cpus() -> int:
+    """The cores that this process may run on, within a container's limit if it has one."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(allowed or 1, int(ray._private.utils.get_num_cpus())))

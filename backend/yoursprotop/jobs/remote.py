@@ -4,48 +4,137 @@ The API imports this module only to name these, so torch is imported inside them
 """
 
 import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from yoursprotop.data.folder import Shelf
+from yoursprotop.errors import Unavailable, UserError
 from yoursprotop.jobs.uploads import UploadedFit
 from yoursprotop.links import PictureLinks
+from yoursprotop.progress import Unwanted, quietly
 from yoursprotop.schemas.changes import VersionRef
+from yoursprotop.schemas.cluster import Placement
+from yoursprotop.schemas.resources import Progress
 
+# Reads have threads of their own, so they pass a job, and neither holds up a cancellation.
+READ_THREADS = 3
+OTHER_THREADS = {"job": 1, "control": 1}
 FIT_NICENESS = 10  # so that a fit yields the cores to a split
 
 
 class Worker:
-    """Keeps models and their indexes in memory between calls."""
+    """Keeps models and their indexes in memory between calls, and runs one job at a time."""
 
-    def __init__(self, shelf: Shelf, links: PictureLinks, threads: int) -> None:
-        import torch
-
+    def __init__(
+        self, shelf: Shelf, links: PictureLinks, node: str, on_gpu: bool, threads: int
+    ) -> None:
         from yoursprotop.engine.operations import Engine
 
-        torch.set_num_threads(threads)
+        self._shelf = shelf
+        self._threads = threads
         self._engine = Engine(shelf, links)
+        self._gpu = os.environ["CUDA_VISIBLE_DEVICES"] if on_gpu else None  # as Ray assigned it
+        self._node = node
+        self._unwanted: str | None = None
+        self._progress: tuple[str, Progress] | None = None
 
-    def call(self, ref: VersionRef, operation: str, arguments: tuple[Any, ...]) -> Any:
-        return getattr(self._engine.at(ref), operation)(*arguments)
+    def start(self, likely: VersionRef | None) -> str | None:
+        """Get ready, with the version most likely to be asked for in memory. Gives the GPU."""
+        import torch
+
+        if not self._shelf.path.is_dir():
+            raise Unavailable("This node does not see the workspace. Mount it at the same path.")
+        torch.set_num_threads(self._threads)
+        # The first optimiser that a process makes imports a large part of torch.
+        torch.optim.Adam([torch.zeros(1, requires_grad=True)])
+        if likely:
+            with suppress(UserError, OSError):
+                self._engine.at(likely).warm()
+        return self._gpu
+
+    def read(self, ref: VersionRef, operation: str, arguments: tuple[Any, ...]) -> Any:
+        with _within_gpu_memory():
+            return getattr(self._engine.at(ref), operation)(*arguments)
+
+    def run(
+        self, job: str, ref: VersionRef, operation: str, arguments: tuple[Any, ...]
+    ) -> tuple[Any, Placement]:
+        def report(stage: str, done: int, total: int) -> None:
+            if self._unwanted == job:
+                raise Unwanted
+            self._progress = job, Progress(stage=stage, done=done, total=total)
+
+        started = time.time()
+        with _within_gpu_memory():
+            outcome = getattr(replace(self._engine.at(ref), report=report), operation)(*arguments)
+        return outcome, Placement(
+            node=self._node, gpu=self._gpu, started=started, ended=time.time()
+        )
+
+    def check_in(self, job: str, wanted: bool) -> Progress | None:
+        if not wanted:
+            self._unwanted = job
+        latest = self._progress
+        return latest[1] if latest and latest[0] == job else None
 
     def close_models(self) -> None:
         self._engine.close()
 
     def ping(self) -> None:
-        """Answers once the imports are done."""
+        """Fails once the process is gone."""
 
 
-def fit_upload(fit: UploadedFit, shelf: Shelf, threads: int) -> None:
-    os.nice(FIT_NICENESS)
+class Fitter:
+    """One device's share of one fit. It is killed with the fit, which frees all that it held."""
+
+    def __init__(self, upload: UploadedFit, shelf: Shelf, gpu: str | None, threads: int) -> None:
+        # The slots hold the whole GPU in Ray's books, so this process is pointed at it by hand.
+        os.environ["CUDA_VISIBLE_DEVICES"] = gpu or ""
+        os.nice(FIT_NICENESS)
+        import torch
+
+        torch.set_num_threads(threads)
+        self._upload = upload
+        self._shelf = shelf
+
+    def open(self) -> int:
+        """Read the collection and load the backbone. Gives the number of photos."""
+        from yoursprotop.engine.fitting import Extension, FirstFit
+        from yoursprotop.engine.stored import StoredModel
+
+        asked = self._upload
+        with asked.upload.unpacked() as photos, _within_gpu_memory():
+            if asked.base is None:
+                self._fit: FirstFit | Extension = FirstFit(
+                    photos, asked.draft, asked.backbone, asked.seed
+                )
+            else:
+                base = StoredModel(asked.base.model, self._shelf.model(asked.base.model))
+                self._fit = Extension(photos, asked.draft, base, asked.base.version)
+        return len(self._fit.extraction.collection.photos)
+
+    def extract(self, start: int) -> None:
+        with self._upload.upload.unpacked(), _within_gpu_memory():
+            self._fit.extraction.shard(start, quietly)
+
+    def finish(self) -> None:
+        with self._upload.upload.unpacked(), _within_gpu_memory():
+            self._fit.finish(self._upload.upload.report)
+
+
+@contextmanager
+def _within_gpu_memory() -> Iterator[None]:
     import torch
 
-    from yoursprotop.engine import fitting
-    from yoursprotop.engine.stored import StoredModel
-
-    torch.set_num_threads(threads)
-    with fit.upload.unpacked() as photos:
-        if fit.base is None:
-            fitting.fit(photos, fit.draft, fit.backbone, fit.seed, fit.upload.report)
-        else:
-            base = StoredModel(fit.base.model, shelf.model(fit.base.model))
-            fitting.extend(photos, fit.draft, base, fit.base.version, fit.upload.report)
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        # The traceback's frames hold the tensors that filled the memory.
+        error.__traceback__ = None
+        torch.cuda.empty_cache()
+        raise Unavailable(
+            "The GPU ran out of memory. Free some, or give each GPU fewer slots, and try again."
+        ) from None

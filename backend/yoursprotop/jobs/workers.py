@@ -1,6 +1,7 @@
-"""The warm Ray actors, and which of them gets a call."""
+"""Which worker gets a call: one that already holds what the call needs."""
 
-import threading
+import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -8,118 +9,107 @@ from typing import TYPE_CHECKING, Any, cast
 
 from cachetools import LRUCache
 
-from yoursprotop.data.folder import Shelf
-from yoursprotop.errors import Unavailable, UserError
-from yoursprotop.jobs.cluster import ray, usable_cpus
-from yoursprotop.jobs.remote import Worker, fit_upload
-from yoursprotop.jobs.uploads import UploadedFit
-from yoursprotop.links import PictureLinks
+from yoursprotop.errors import Unavailable
+from yoursprotop.jobs.attempt import POLL_SECONDS, Attempt, WorkerLost, ended, result
+from yoursprotop.jobs.pool import Pool, Slot
+from yoursprotop.progress import Unwanted
 from yoursprotop.schemas.changes import VersionRef
 
 if TYPE_CHECKING:
     from yoursprotop.engine.operations import Operations
 
-CALLS_PER_WORKER = 4  # one job, and room for reads to pass it
 REMEMBERED_VERSIONS = 10_000
-POLL_SECONDS = 0.2
+READ_TRIES = 3
+WAIT_FOR_WORKER_SECONDS = 30
+STOP_SECONDS = 5  # for a job to notice that it is unwanted, before its worker is killed
 
 
 class Workers:
-    def __init__(self, shelf: Shelf, links: PictureLinks, count: int) -> None:
-        self._shelf = shelf
-        # Half of a GPU serves splits and the other half a fit.
-        self._gpu_share = 0.5 if ray.cluster_resources().get("GPU") else 0
-        actor: Any = ray.remote(Worker)
-        warm = actor.options(
-            num_cpus=0,
-            num_gpus=int(1000 * self._gpu_share / count) / 1000,
-            max_concurrency=CALLS_PER_WORKER,
-            max_restarts=-1,
-            max_task_retries=1,
-        )
-        threads = max(1, usable_cpus() // count)
-        self._actors = [warm.remote(shelf, links, threads) for _ in range(count)]
-        self._holders: LRUCache[str, int] = LRUCache(REMEMBERED_VERSIONS)
-        self._idle = list(range(count))
-        self._turns = threading.Condition()
-
-    def __len__(self) -> int:
-        return len(self._actors)
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self._holders: LRUCache[str, Slot] = LRUCache(REMEMBERED_VERSIONS)
 
     def at(self, ref: VersionRef) -> "Operations":
-        """For a quick call: the worker that holds the version, else one with no job."""
-        with self._turns:
-            worker = self._holders.setdefault(ref.version, self._idle[0] if self._idle else 0)
-        return self._operations(worker, ref)
+        """For quick calls, which need no slot."""
+        return cast("Operations", _Remote(partial(self._read, ref)))
 
     @contextmanager
-    def making(self, version: str, parent: VersionRef) -> Iterator["Operations"]:
-        """For a job: a worker to itself, the one that holds the parent if that one is free."""
-        with self._turns:
-            self._turns.wait_for(lambda: self._idle)
-            holder = self._holders.get(parent.version)
-            worker = holder if holder is not None and holder in self._idle else self._idle[0]
-            self._idle.remove(worker)
-            self._holders[version] = worker
+    def making(self, attempt: Attempt, version: str, parent: VersionRef) -> Iterator["Operations"]:
+        """For a job that makes `version`: a slot to itself."""
+        with self.pool.changed:
+            while not (free := [slot for slot in self.pool.ready() if not slot.busy]):
+                attempt.require_wanted()
+                self.pool.changed.wait(POLL_SECONDS)
+            slot = self._best(free, parent)
+            slot.busy = True
+            self._holders[version] = slot
         try:
-            yield self._operations(worker, parent)
+            yield cast("Operations", _Remote(partial(self._run, slot, attempt, parent)))
         finally:
-            with self._turns:
-                self._idle.append(worker)
-                self._turns.notify()
-
-    def fit(self, fit: UploadedFit, wanted: Callable[[], bool]) -> None:
-        """Run a fit in a process of its own, which is killed as soon as it is not `wanted`."""
-        task: Any = ray.remote(num_cpus=1, num_gpus=self._gpu_share, max_calls=1)(fit_upload)
-        running = task.remote(fit, self._shelf, usable_cpus())
-        while not ray.wait([running], timeout=POLL_SECONDS)[0]:
-            if not wanted():
-                ray.cancel(running, force=True)
-        _result(running)
-
-    def warm(self, ref: VersionRef) -> None:
-        for started in [actor.call.remote(ref, "warm", ()) for actor in self._actors]:
-            _result(started)
+            with self.pool.changed:
+                slot.busy = False
+                self.pool.changed.notify_all()
 
     def close_models(self) -> None:
-        for actor in self._actors:
-            actor.close_models.remote()
+        for slot in self.pool.ready():
+            slot.control("close_models")
+            slot.models.clear()
 
-    def ready(self, seconds: float) -> bool:
+    def _best(self, slots: list[Slot], ref: VersionRef) -> Slot:
+        holder = self._holders.get(ref.version)
+        load = Counter(slot.device for slot in self.pool.ready() if slot.busy)
+
+        def cost(slot: Slot) -> tuple[bool, bool, bool, int]:
+            # Any worker with the model has its first version, so that one pins nothing.
+            replays = slot is not holder and ref.version != ref.model
+            return replays, ref.model not in slot.models, slot.busy, load[slot.device]
+
+        best = min(slots, key=cost)
+        best.models.add(ref.model)
+        return best
+
+    def _read(self, ref: VersionRef, operation: str, *arguments: Any) -> Any:
+        for _ in range(READ_TRIES):
+            with self.pool.changed:
+                self.pool.changed.wait_for(
+                    lambda: self.pool.ready() or not self.pool.expected(), WAIT_FOR_WORKER_SECONDS
+                )
+                if not (ready := self.pool.ready()):
+                    raise Unavailable(self.pool.missing())
+                slot = self._holders[ref.version] = self._best(ready, ref)
+            try:
+                return result(slot.actor.read.remote(ref, operation, arguments))
+            except WorkerLost:
+                self.pool.drop(slot)
+        raise Unavailable(f"{READ_TRIES} workers in a row stopped before they could answer.")
+
+    def _run(
+        self, slot: Slot, attempt: Attempt, ref: VersionRef, operation: str, *arguments: Any
+    ) -> Any:
+        run = slot.actor.run.options(concurrency_group="job")
+        call = run.remote(attempt.id, ref, operation, arguments)
+        last_wanted = time.monotonic()
         try:
-            ray.get([actor.ping.remote() for actor in self._actors], timeout=seconds)
-        except ray.exceptions.RayError:
-            return False
-        return True
-
-    def stop(self) -> None:
-        for actor in self._actors:
-            ray.kill(actor)
-
-    def _operations(self, worker: int, ref: VersionRef) -> "Operations":
-        return cast("Operations", _Remote(self._actors[worker], ref))
+            while not ended(call):
+                if wanted := attempt.wanted():
+                    last_wanted = time.monotonic()
+                elif time.monotonic() - last_wanted > STOP_SECONDS:
+                    self.pool.drop(slot)
+                    raise Unwanted
+                if ended(checked := slot.control("check_in", attempt.id, wanted)):
+                    attempt.progress = result(checked)
+            outcome, attempt.placement = result(call)
+        except WorkerLost:
+            self.pool.drop(slot)
+            raise
+        return outcome
 
 
 class _Remote:
     """Stands in for a version's `Operations` in another process."""
 
-    def __init__(self, actor: Any, ref: VersionRef) -> None:
-        self._actor = actor
-        self._ref = ref
+    def __init__(self, call: Callable[..., Any]) -> None:
+        self._call = call
 
     def __getattr__(self, operation: str) -> Callable[..., Any]:
         return partial(self._call, operation)
-
-    def _call(self, operation: str, *arguments: Any) -> Any:
-        return _result(self._actor.call.remote(self._ref, operation, arguments))
-
-
-def _result(started: Any) -> Any:
-    try:
-        return ray.get(started)
-    except ray.exceptions.RayTaskError as error:
-        if isinstance(error.cause, UserError | OSError):
-            raise error.cause from None
-        raise
-    except ray.exceptions.RayError as error:
-        raise Unavailable("The worker stopped before it finished. Try again.") from error

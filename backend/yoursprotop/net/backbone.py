@@ -102,13 +102,13 @@ class Backbone(nn.Module):
     def see(self, photo: Image.Image) -> Tensor:
         """One upright photo's (cells, width) features."""
         features: Tensor = self(pixels_of(photo)[None].to(self.centre.device) / 255)
-        return features[0]
+        return features.squeeze(0)
 
 
 def _last_map(network: Any, photos: Tensor) -> Tensor:
-    maps: list[Tensor]
-    maps = network.forward_intermediates(photos, indices=1, norm=True, intermediates_only=True)
-    return maps[0]
+    last: Tensor
+    last = network.forward_intermediates(photos, indices=1, norm=True, intermediates_only=True)[0]
+    return last
 
 
 def _fetch(source: str) -> tuple[nn.Module, dict[str, Any]]:
@@ -139,6 +139,7 @@ def _fetch(source: str) -> tuple[nn.Module, dict[str, Any]]:
         ) from error
 
 
+@torch.no_grad()
 def _refine_grid(network: nn.Module, source: str) -> tuple[tuple[str, ...], torch.Size]:
     """As in PIP-Net, the convolutions that would halve the grid once more lose their stride."""
     if not hasattr(network, "forward_intermediates"):
@@ -153,11 +154,15 @@ def _refine_grid(network: nn.Module, source: str) -> tuple[tuple[str, ...], torc
 
     strided = [m for m in names if isinstance(m, nn.Conv2d) and m.stride == (2, 2)]
     hooks = [module.register_forward_pre_hook(unstride) for module in strided]
+    blank = torch.zeros(1, 3, INPUT_SIZE, INPUT_SIZE)
     try:
-        with torch.inference_mode():
-            shape = _last_map(network, torch.zeros(1, 3, INPUT_SIZE, INPUT_SIZE)).shape
-    except RuntimeError as error:
-        raise BadInput(f"The backbone {source} cannot run on a finer grid: {error}") from error
+        _last_map(network, blank)
+    except RuntimeError:  # a shortcut that pools, for one, no longer fits the path beside it
+        while late:
+            setattr(network.get_submodule(late.pop()), "stride", (2, 2))  # noqa: B010
     for hook in hooks:
         hook.remove()
-    return tuple(late), shape
+    try:
+        return tuple(late), _last_map(network, blank).shape
+    except (RuntimeError, AssertionError) as error:
+        raise BadInput(f"The backbone {source} cannot take {INPUT_SIZE}-pixel photos.") from error

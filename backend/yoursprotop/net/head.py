@@ -24,11 +24,14 @@ class Softmax:
     biases: Tensor  # (len(ids),)
 
     def logits(self, features: Tensor) -> Tensor:
-        kernels, biases = self.kernels.to(features.device), self.biases.to(features.device)
-        return torch.nn.functional.linear(features.float(), kernels, biases)
+        here = self.to(features.device)
+        return torch.nn.functional.linear(features.float(), here.kernels, here.biases)
 
     def __call__(self, features: Tensor) -> Tensor:
         return self.logits(features).softmax(dim=-1)
+
+    def to(self, device: torch.device) -> "Softmax":
+        return Softmax(self.ids, self.kernels.to(device), self.biases.to(device))
 
     def without(self, prototype: int) -> "Softmax":
         return self._select([other for other in self.ids if other != prototype])

@@ -8,6 +8,7 @@ from pydantic import Field
 from yoursprotop.data.collection import Skipped
 from yoursprotop.schemas.base import Answer, PatchLabels, PrototypeId
 from yoursprotop.schemas.changes import Outcome
+from yoursprotop.schemas.cluster import Placement
 from yoursprotop.schemas.prototypes import Worksheet
 
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -65,6 +66,8 @@ class Job(Answer):
     progress: Progress | None
     result: Outcome | Fitted | None
     error: str | None
+    missing: str | None = Field(description="What the cluster lacks, if no node can run it.")
+    placement: Placement | None = Field(description="Where and when a change ran.")
     created: datetime
 
 

@@ -1,4 +1,7 @@
-"""A change to a version, as a job on a warm worker. The new version takes the job's id."""
+"""Jobs that make a version on a warm worker. The new version takes the job's id."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from sqlmodel import Session
 
@@ -6,10 +9,13 @@ from yoursprotop.files import Document
 from yoursprotop.jobs.lane import Lane
 from yoursprotop.jobs.workers import Workers
 from yoursprotop.schemas.changes import Change, Outcome, VersionRef
+from yoursprotop.schemas.resources import Progress
 from yoursprotop.service import versions
 from yoursprotop.service.jobs import Run
-from yoursprotop.store.tables import JobRow
 from yoursprotop.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from yoursprotop.engine.operations import Operations
 
 CHANGE = "change"
 
@@ -19,33 +25,37 @@ class ChangeRequest(Document):
     change: Change
 
 
-class ChangeJobs:
-    def __init__(self, workspace: Workspace, workers: Workers, capacity: int) -> None:
-        self.lane = Lane("changes", len(workers), capacity)
+class VersionJobs:
+    """What the kinds share whose request has a `parent`."""
+
+    def __init__(self, workspace: Workspace, workers: Workers, lane: Lane, seconds: float) -> None:
+        self.lane = lane
+        self.seconds = seconds
         self._workspace = workspace
         self._workers = workers
 
-    def prepare(self, caller: str, parent: VersionRef, change: Change) -> JobRow:
-        """The job for a change that the version can take."""
-        self._workers.at(parent).check(change)
-        request = ChangeRequest(parent=parent, change=change).model_dump(mode="json")
-        return JobRow(member_id=caller, kind=CHANGE, title=change.kind, request=request)
-
-    def run(self, run: Run) -> None:
-        request = ChangeRequest.model_validate(run.request)
-        with self._workers.making(run.id, request.parent) as parent:
-            outcome = parent.apply(request.change, run.id)
+    def make(
+        self, run: Run, parent: VersionRef, kind: str, work: Callable[["Operations"], Outcome]
+    ) -> None:
+        with self._workers.making(run.attempt, run.id, parent) as operations:
+            outcome = work(operations)
 
         def publish(session: Session) -> Outcome:
-            versions.record(session, run.member, request.parent, request.change.kind, outcome)
+            versions.record(session, run.member, parent, kind, outcome)
             return outcome
 
         run.finish(publish)
 
     def clean_up(self, run: Run, done: bool) -> None:
         if not done:
-            model = ChangeRequest.model_validate(run.request).parent.model
-            self._workspace.shelf.model(model).version(run.id).unlink(missing_ok=True)
+            model = self._workspace.shelf.model(run.request["parent"]["model"])
+            model.version(run.id).unlink(missing_ok=True)
 
-    def progress(self, job: str) -> None:
-        return None
+    def progress(self, run: Run) -> Progress | None:
+        return run.attempt.progress
+
+
+class ChangeJobs(VersionJobs):
+    def run(self, run: Run) -> None:
+        asked = ChangeRequest.model_validate(run.request)
+        self.make(run, asked.parent, asked.change.kind, lambda at: at.apply(asked.change, run.id))

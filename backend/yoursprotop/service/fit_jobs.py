@@ -1,17 +1,19 @@
-"""A model from an uploaded zip, as a Ray task. The new model takes the job's id."""
+"""A model from an uploaded zip, fitted across the cluster. The new model takes the job's id."""
 
 from contextlib import suppress
 
 from yoursprotop.errors import Conflict, UserError
 from yoursprotop.files import Document
 from yoursprotop.jobs.lane import Lane
+from yoursprotop.jobs.pool import Pool
+from yoursprotop.jobs.sharding import ShardedFit
 from yoursprotop.jobs.uploads import Upload, UploadedFit
-from yoursprotop.jobs.workers import Workers
 from yoursprotop.schemas.changes import VersionRef
 from yoursprotop.schemas.resources import Progress
 from yoursprotop.service import models
 from yoursprotop.service.jobs import Run
-from yoursprotop.store.tables import OWNER, JobRow
+from yoursprotop.settings import Limits
+from yoursprotop.store.tables import JobRow
 from yoursprotop.store.workspace import Workspace
 
 FIT = "fit"
@@ -25,18 +27,18 @@ class FitRequest(Document):
 
 
 class FitJobs:
-    def __init__(self, workspace: Workspace, workers: Workers, capacity: int) -> None:
-        self.lane = Lane("fits", 1, capacity)
+    def __init__(self, workspace: Workspace, pool: Pool, limits: Limits) -> None:
+        # One at a time, since a fit spreads over every device.
+        capacity = limits.queued_fits
+        self.lane = Lane("fits", lambda: min(1, len(pool.ready())), capacity, capacity, 1)
+        self.seconds = limits.fit_seconds
         self._workspace = workspace
-        self._workers = workers
+        self._pool = pool
 
-    def prepare(self, request: FitRequest, others: list[JobRow]) -> JobRow:
-        """The job for a fit whose name no model and none of the `others` has."""
-        models.require_free_name(self._workspace, request.name)
-        if any(other.title == request.name for other in others):
-            raise Conflict(f"A model named {request.name!r} is being fitted already.")
-        described = request.model_dump(mode="json")
-        return JobRow(member_id=OWNER, kind=FIT, title=request.name, request=described)
+    def require_free_name(self, name: str, unfinished: list[JobRow]) -> None:
+        models.require_free_name(self._workspace, name)
+        if any(job.title == name for job in unfinished):
+            raise Conflict(f"A model named {name!r} is being fitted already.")
 
     def upload(self, job: str) -> Upload:
         return Upload(self._workspace.upload(job))
@@ -46,7 +48,7 @@ class FitJobs:
         summary = "More photos for an earlier model's prototypes" if asked.base else models.FITTED
         with models.drafting(workspace, asked.name) as draft:
             fit = UploadedFit(self.upload(run.id), draft, asked.backbone, asked.seed, asked.base)
-            self._workers.fit(fit, run.wanted)
+            ShardedFit(self._pool, workspace.shelf, fit, run.attempt).run()
             run.finish(
                 lambda session: models.publish(session, workspace, run.id, asked.name, summary)
             )
@@ -57,5 +59,5 @@ class FitJobs:
         with suppress(UserError), models.drafting(self._workspace, run.request["name"]) as draft:
             models.discard(draft)
 
-    def progress(self, job: str) -> Progress | None:
-        return self.upload(job).progress()
+    def progress(self, run: Run) -> Progress | None:
+        return self.upload(run.id).progress()

@@ -1,90 +1,133 @@
-"""Jobs: stored before they are accepted, ended exactly once, and taken up after a restart."""
+"""Jobs: stored before they are accepted, ended exactly once, and taken up after any fault."""
 
 import logging
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from pydantic import BaseModel
 from sqlmodel import Session, col, select
 
-from yoursprotop.errors import NotFound, UserError, in_words
+from yoursprotop.errors import Conflict, NotFound, UserError, in_words
+from yoursprotop.jobs.attempt import Attempt, WorkerLost
 from yoursprotop.jobs.lane import Lane
+from yoursprotop.progress import Unwanted
 from yoursprotop.schemas.base import Page, Window
+from yoursprotop.schemas.cluster import Failure
 from yoursprotop.schemas.resources import Job, Progress
 from yoursprotop.store.database import Database
 from yoursprotop.store.tables import JobRow
 
 log = logging.getLogger(__name__)
 UNFINISHED = ("queued", "running")
-
-Publish = Callable[[Session], BaseModel]
-
-
-class Unwanted(Exception):
-    """The job was cancelled, or the server is stopping."""
+MOST_ATTEMPTS = 4
+PAUSE_SECONDS = 1  # after a loss, for the pool to notice what else went with it
+SHOWN_FAILURES = 20
 
 
 class Run:
     """One attempt at a job, as its kind sees it."""
 
-    def __init__(self, jobs: "Jobs", row: JobRow) -> None:
+    def __init__(self, database: Database, row: JobRow, wanted: Callable[[], bool]) -> None:
         self.id = row.id
         self.member = row.member_id
         self.request: Mapping[str, Any] = row.request
-        self._jobs = jobs
+        self.attempt = Attempt(row.id, wanted)
+        self.failure: str | None = None
+        self._database = database
 
-    def wanted(self) -> bool:
-        return not self._jobs.stopping and self._jobs.is_pending(self.id)
-
-    def finish(self, publish: Publish) -> None:
+    def finish(self, publish: Callable[[Session], BaseModel]) -> None:
         """Store the result and end the job in one transaction, unless it was cancelled."""
-        with self._jobs.database.writing() as session:
-            row = session.get(JobRow, self.id)  # a participant's withdrawal deletes their jobs
-            if row is None or row.state != "running":
+        with self._database.writing() as session:
+            row = session.get(JobRow, self.id)
+            if row is None or row.state != "running":  # a withdrawal deletes a person's jobs
                 raise Unwanted
             row.result = publish(session).model_dump(mode="json")
+            row.placement = self.attempt.placement.model_dump() if self.attempt.placement else None
             row.state = "done"
 
 
 class Kind(Protocol):
     lane: Lane
+    seconds: float  # the time limit of one attempt
 
     def run(self, run: Run) -> None:
-        """Do the work, and call `run.finish`. May be called again after a restart."""
+        """Do the work, and call `run.finish`. May be called again after a fault."""
 
     def clean_up(self, run: Run, done: bool) -> None:
         """Remove what an ended job no longer needs."""
 
-    def progress(self, job: str) -> Progress | None: ...
+    def progress(self, run: Run) -> Progress | None: ...
+
+
+@dataclass
+class _Pending:
+    row: JobRow
+    ending: Future[None] = field(default_factory=Future)
+    attempts: int = 0
+    run: Run | None = None
 
 
 class Jobs:
-    def __init__(self, database: Database, kinds: Mapping[str, Kind]) -> None:
+    def __init__(
+        self, database: Database, kinds: Mapping[str, Kind], missing: Callable[[], str | None]
+    ) -> None:
+        """`missing` says why no job can run, if none can."""
         self.database = database
         self.stopping = False
+        self.lanes = list(dict.fromkeys(kind.lane for kind in kinds.values()))
         self._kinds = kinds
-        self._pending: dict[str, Future[None]] = {}
+        self._missing = missing
+        self._pending: dict[str, _Pending] = {}
 
     def submit(self, row: JobRow) -> Job:
-        with self._kinds[row.kind].lane.reserving(row.id), self.database.writing() as session:
-            session.add(row)
+        """Accept a job, or give back the one that has its idempotency key already."""
+        with (
+            self._kinds[row.kind].lane.reserving(row.id, row.turn),
+            self.database.writing() as session,
+        ):
+            earlier = _with_key(session, row.member_id, row.key)
+            if earlier is None:
+                session.add(row)
+        if earlier:
+            self._kinds[row.kind].lane.leave(row.id)
+            self._clean_up(row)
+            return self._repeat_of(earlier, row.request)
         accepted = self._described(row)
-        self._start(row)
+        self.start(row)
         return accepted
+
+    def repeated(self, caller: str, key: str | None, request: Mapping[str, Any]) -> Job | None:
+        """The job that an earlier call with this key made."""
+        if key is None:
+            return None
+        with self.database.reading() as session:
+            earlier = _with_key(session, caller, key)
+        return self._repeat_of(earlier, request) if earlier else None
+
+    def start(self, row: JobRow) -> None:
+        """Queue a job that is stored already."""
+        pending = self._pending[row.id] = _Pending(row)
+        pending.ending.set_running_or_notify_cancel()  # so that no waiter can cancel it
+        self._enqueue(pending)
 
     def resume(self) -> None:
         """Queue again what the last server accepted and did not end."""
         with self.database.writing() as session:
-            rows = self._unfinished(session)
+            rows = _unfinished(session)
             for row in rows:
                 row.state = "queued"
         for row in rows:
-            self._start(row)
+            self.start(row)
+
+    def dispatch(self) -> None:
+        for lane in self.lanes:
+            lane.dispatch()
 
     def unfinished(self, kind: str) -> list[JobRow]:
-        with self.database.reading() as session:
-            return [row for row in self._unfinished(session) if row.kind == kind]
+        return [one.row for one in list(self._pending.values()) if one.row.kind == kind]
 
     def get(self, caller: str, id: str) -> Job:
         with self.database.reading() as session:
@@ -99,6 +142,15 @@ class Jobs:
             rows = session.exec(query.limit(window.start + window.limit + 1)).all()
         return window.page(rows, self._described)
 
+    def failures(self) -> list[Failure]:
+        query = select(JobRow).where(JobRow.state == "failed").order_by(col(JobRow.created).desc())
+        with self.database.reading() as session:
+            rows = session.exec(query.limit(SHOWN_FAILURES))
+            return [
+                Failure(job=r.id, title=r.title, error=r.error or "", created=r.created)
+                for r in rows
+            ]
+
     def cancel(self, caller: str, id: str) -> Job:
         with self.database.writing() as session:
             row = _own(session, caller, id)
@@ -107,7 +159,7 @@ class Jobs:
                 row.state = "cancelled"
         self._ended(row)
         if before == "queued":
-            self._kinds[row.kind].clean_up(Run(self, row), done=False)
+            self._clean_up(row)
         return self._described(row)
 
     def is_pending(self, id: str) -> bool:
@@ -115,42 +167,71 @@ class Jobs:
 
     def ending(self, id: str) -> Future[None] | None:
         """Resolves when the job ends; None if it has."""
-        return self._pending.get(id)
+        pending = self._pending.get(id)
+        return pending.ending if pending else None
 
     def stop(self, interrupt: Callable[[], None]) -> None:
         """Leave unfinished jobs for the next start. `interrupt` breaks off the running ones."""
         self.stopping = True
-        for kind in self._kinds.values():
-            kind.lane.stop(wait=False)
+        for lane in self.lanes:
+            lane.stop(wait=False)
         interrupt()
-        for kind in self._kinds.values():
-            kind.lane.stop(wait=True)
+        for lane in self.lanes:
+            lane.stop(wait=True)
 
-    def _start(self, row: JobRow) -> None:
-        ending: Future[None] = Future()
-        ending.set_running_or_notify_cancel()  # so that a waiter who gives up cannot cancel it
-        self._pending[row.id] = ending
-        self._kinds[row.kind].lane.start(row.id, lambda: self._run(row))
+    def _enqueue(self, pending: _Pending) -> None:
+        row = pending.row
+        self._kinds[row.kind].lane.enqueue(row.id, row.turn, lambda: self._run(pending))
 
-    def _run(self, row: JobRow) -> None:
-        kind, run, done = self._kinds[row.kind], Run(self, row), False
+    def _run(self, pending: _Pending) -> None:
+        again = False
         try:
-            if not self._advance(row.id, "queued", "running"):
-                return
-            try:
-                kind.run(run)
-                done = True
-            except Exception as error:
-                if self.stopping:
-                    return
-                if run.wanted() and not isinstance(error, UserError | Unwanted):
-                    log.exception("Job %s failed", row.id)
-                self._advance(row.id, "running", "failed", in_words(error))
-            kind.clean_up(run, done)
+            again = self._advance(pending.row.id, "queued", "running") and self._attempt(pending)
         except Exception:
-            log.exception("Job %s could not be ended; the next start takes it up", row.id)
-        finally:
-            self._ended(row)
+            log.exception("The state of job %s could not be stored", pending.row.id)
+            again = self._recovered(pending.row.id)
+        if again:
+            self._enqueue(pending)
+        else:
+            self._ended(pending.row)
+
+    def _attempt(self, pending: _Pending) -> bool:
+        """Says whether the job is queued again."""
+        row, kind = pending.row, self._kinds[pending.row.kind]
+        deadline = time.monotonic() + kind.seconds
+
+        def wanted() -> bool:
+            return not self.stopping and self.is_pending(row.id) and time.monotonic() < deadline
+
+        run = pending.run = Run(self.database, row, wanted)
+        pending.attempts += 1
+        try:
+            kind.run(run)
+        except Exception as error:
+            if self.stopping:
+                return False
+            if isinstance(error, WorkerLost) and wanted() and pending.attempts < MOST_ATTEMPTS:
+                time.sleep(PAUSE_SECONDS)
+                if self._advance(row.id, "running", "queued"):
+                    return True
+            run.failure = _reason(error, kind, row)
+            self._advance(row.id, "running", "failed", run.failure)
+            kind.clean_up(run, done=False)
+        else:
+            kind.clean_up(run, done=True)
+        return False
+
+    def _recovered(self, id: str) -> bool:
+        """Wait for the database to come back, and say whether the job has still to run."""
+        while not self.stopping:
+            time.sleep(PAUSE_SECONDS)
+            try:
+                return self._advance(id, "running", "queued") or self._advance(
+                    id, "queued", "queued"
+                )
+            except Exception:
+                continue
+        return False
 
     def _advance(self, id: str, before: str, after: str, error: str | None = None) -> bool:
         with self.database.writing() as session:
@@ -160,19 +241,45 @@ class Jobs:
             row.state, row.error = after, error
         return True
 
+    def _clean_up(self, row: JobRow) -> None:
+        self._kinds[row.kind].clean_up(Run(self.database, row, lambda: False), done=False)
+
     def _ended(self, row: JobRow) -> None:
         self._kinds[row.kind].lane.leave(row.id)
-        if ending := self._pending.pop(row.id, None):
-            ending.set_result(None)
+        if pending := self._pending.pop(row.id, None):
+            pending.ending.set_result(None)
+
+    def _repeat_of(self, earlier: JobRow, request: Mapping[str, Any]) -> Job:
+        if earlier.request != request:
+            raise Conflict("This Idempotency-Key was used for a different request. Use a new one.")
+        return self._described(earlier)
 
     def _described(self, row: JobRow) -> Job:
-        progress = self._kinds[row.kind].progress(row.id) if row.state == "running" else None
-        return Job.model_validate({**row.model_dump(), "progress": progress})
+        pending = self._pending.get(row.id)
+        run = pending.run if pending and row.state == "running" else None
+        live = {
+            "progress": self._kinds[row.kind].progress(run) if run else None,
+            "missing": self._missing() if row.state in UNFINISHED else None,
+        }
+        return Job.model_validate({**row.model_dump(), **live})
 
-    @staticmethod
-    def _unfinished(session: Session) -> list[JobRow]:
-        query = select(JobRow).where(col(JobRow.state).in_(UNFINISHED))
-        return list(session.exec(query.order_by(col(JobRow.created))))
+
+def _reason(error: Exception, kind: Kind, row: JobRow) -> str:
+    if isinstance(error, Unwanted):  # a cancelled job has ended already, and keeps no reason
+        return f"The job took longer than its limit of {kind.seconds:g} seconds."
+    if not isinstance(error, UserError):
+        log.error("Job %s failed", row.id, exc_info=error)
+    return in_words(error)
+
+
+def _unfinished(session: Session) -> list[JobRow]:
+    query = select(JobRow).where(col(JobRow.state).in_(UNFINISHED))
+    return list(session.exec(query.order_by(col(JobRow.created))))
+
+
+def _with_key(session: Session, caller: str, key: str | None) -> JobRow | None:
+    query = select(JobRow).where(JobRow.member_id == caller, JobRow.key == key)
+    return None if key is None else session.exec(query).first()
 
 
 def _own(session: Session, caller: str, id: str) -> JobRow:

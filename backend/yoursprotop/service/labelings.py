@@ -65,7 +65,13 @@ def preview(service: Service, labeling: Labeling, options: SplitOptions) -> Prev
     )
 
 
-def split(service: Service, labeling: Labeling, options: SplitOptions, revision: int | None) -> Job:
+def split(
+    service: Service,
+    labeling: Labeling,
+    options: SplitOptions,
+    revision: int | None,
+    key: str | None,
+) -> Job:
     _require_revision(labeling.row, revision)
     change = Split(
         prototype=labeling.row.prototype,
@@ -73,7 +79,7 @@ def split(service: Service, labeling: Labeling, options: SplitOptions, revision:
         method=options.method,
         seed=options.seed,
     )
-    return service.change(labeling.row.member_id, labeling.ref, change)
+    return service.change(labeling.row.member_id, labeling.ref, change, key)
 
 
 def _require_revision(row: LabelingRow, revision: int | None) -> None:

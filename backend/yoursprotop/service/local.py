@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from yoursprotop.engine import fitting
+from yoursprotop.engine.fitting import FirstFit
 from yoursprotop.engine.operations import Engine, Operations
 from yoursprotop.progress import Report, quietly
 from yoursprotop.schemas.changes import Change, Outcome, VersionRef
@@ -22,7 +22,8 @@ def fit(
     report: Report = quietly,
 ) -> Fitted:
     with models.drafting(workspace, name) as draft:
-        fitting.fit(photos, draft, backbone, seed, report)
+        report("Loading the backbone", 0, 1)
+        FirstFit(photos, draft, backbone, seed).finish(report)
         with workspace.database.writing() as session:
             return models.publish(session, workspace, new_id(), name, models.FITTED)
 

@@ -1,17 +1,17 @@
 """The running service: a workspace, its workers and its jobs."""
 
-import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from yoursprotop.errors import Unavailable, UserError
+from yoursprotop.jobs.lane import Lane
+from yoursprotop.jobs.pool import Pool
 from yoursprotop.jobs.workers import Workers
 from yoursprotop.schemas.changes import Change, VersionRef
 from yoursprotop.schemas.resources import Job, Model
 from yoursprotop.service import models, versions
-from yoursprotop.service.change_jobs import CHANGE, ChangeJobs
+from yoursprotop.service.change_jobs import CHANGE, ChangeJobs, ChangeRequest
 from yoursprotop.service.fit_jobs import FIT, FitJobs, FitRequest
 from yoursprotop.service.jobs import Jobs, Kind
 from yoursprotop.service.pictures import Pictures
@@ -22,36 +22,56 @@ from yoursprotop.settings import ServerSettings
 from yoursprotop.store.tables import OWNER, JobRow, new_id
 from yoursprotop.store.workspace import Workspace
 
-log = logging.getLogger(__name__)
-START_SECONDS = 300
+START_SECONDS = 60
 
 
 class Service:
     def __init__(self, workspace: Workspace, settings: ServerSettings) -> None:
+        limits = settings.limits
         self.workspace = workspace
         self.settings = settings
         self.pictures = Pictures(workspace.shelf)
-        self.workers = Workers(workspace.shelf, workspace.links, settings.workers)
-        self.changes = ChangeJobs(workspace, self.workers, settings.queued_changes)
-        self.fits = FitJobs(workspace, self.workers, settings.queued_fits)
-        self.study_splits = SplitJobs(workspace.database, self.workers, settings.queued_changes)
         self.doorway = Doorway()
+        self.pool = Pool(workspace.shelf, workspace.links, limits)
+        self.workers = Workers(self.pool)
+        # Members and participants share one lane, as they share the slots.
+        changes = Lane(
+            "changes",
+            slots=lambda: len(self.pool.ready()),
+            capacity=limits.queued_changes,
+            party_capacity=limits.queued_changes_per_user,
+            party_slots=limits.slots_per_user,
+        )
+        on_slots = (workspace, self.workers, changes, limits.change_seconds)
+        self.study_splits = SplitJobs(*on_slots)
+        self.fits = FitJobs(workspace, self.pool, limits)
         kinds: dict[str, Kind] = {
-            CHANGE: self.changes,
-            FIT: self.fits,
+            CHANGE: ChangeJobs(*on_slots),
             STUDY_SPLIT: self.study_splits,
-            STUDY_REPLAY: ReplayJobs(workspace, self.workers),
+            STUDY_REPLAY: ReplayJobs(*on_slots),
+            FIT: self.fits,
         }
-        self.jobs = Jobs(workspace.database, kinds)
+        self.jobs = Jobs(workspace.database, kinds, self.pool.missing)
 
-    def change(self, caller: str, parent: VersionRef, change: Change) -> Job:
-        return self.jobs.submit(self.changes.prepare(caller, parent, change))
+    def change(self, caller: str, parent: VersionRef, change: Change, key: str | None) -> Job:
+        """Queue a change that the version can take."""
+        request = ChangeRequest(parent=parent, change=change).model_dump(mode="json")
+        if earlier := self.jobs.repeated(caller, key, request):
+            return earlier
+        self.workers.at(parent).check(change)
+        row = JobRow(member_id=caller, kind=CHANGE, title=change.kind, request=request, key=key)
+        return self.jobs.submit(row)
 
-    def prepare_fit(self, name: str, base: str | None, seed: int) -> JobRow:
-        """The job to submit once its zip has arrived."""
+    def prepare_fit(self, name: str, base: str | None, seed: int, key: str | None) -> JobRow | Job:
+        """The job to submit once its zip has arrived, or the one that this key made before."""
         ref = None if base is None else versions.find(self.workspace, OWNER, base)
-        request = FitRequest(name=name, backbone=self.settings.backbone, seed=seed, base=ref)
-        return self.fits.prepare(request, self.jobs.unfinished(FIT))
+        asked = FitRequest(name=name, backbone=self.settings.backbone, seed=seed, base=ref)
+        request = asked.model_dump(mode="json")
+        if earlier := self.jobs.repeated(OWNER, key, request):
+            return earlier
+        self.fits.require_free_name(name, self.jobs.unfinished(FIT))
+        self.fits.lane.require_room(OWNER)
+        return JobRow(member_id=OWNER, kind=FIT, title=name, request=request, key=key)
 
     def export(self, ref: VersionRef) -> Path:
         """A bundle that the caller deletes once it is sent."""
@@ -67,22 +87,20 @@ class Service:
 
 @contextmanager
 def running(workspace: Workspace, settings: ServerSettings) -> Iterator[Service]:
-    """Ready to serve, with the newest model warm. Ray must be up."""
+    """Ready to serve, with the newest model warm on the nodes that are there. Ray must be up."""
     service = Service(workspace, settings)
     try:
-        _sweep(service)
-        if not service.workers.ready(START_SECONDS):
-            raise Unavailable(f"Ray's workers did not start within {START_SECONDS} seconds.")
+        workspace.shelf.path.mkdir(exist_ok=True)
         for newest in models.models(workspace)[:1]:
-            try:
-                service.workers.warm(VersionRef(newest.id, newest.root_version))
-            except (UserError, OSError) as error:
-                log.warning("The model %r cannot be opened: %s", newest.name, error)
+            service.pool.likely = VersionRef(newest.id, newest.root_version)
+        service.pool.start(on_change=service.jobs.dispatch)
+        service.pool.wait_until_started(START_SECONDS)
         service.jobs.resume()
         service.study_splits.resume(service.jobs)
+        _sweep(service)
         yield service
     finally:
-        service.jobs.stop(service.workers.stop)
+        service.jobs.stop(service.pool.stop)
 
 
 def _sweep(service: Service) -> None:

@@ -4,7 +4,7 @@ import secrets
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlmodel import JSON, Field, SQLModel
+from sqlmodel import JSON, Field, Index, SQLModel
 
 SQLModel.metadata.naming_convention = {
     "pk": "pk_%(table_name)s",
@@ -68,6 +68,7 @@ class LabelingRow(Row, table=True):
 
 class JobRow(Row, table=True):
     __tablename__ = "jobs"
+    __table_args__ = (Index("ix_jobs_member_id_key", "member_id", "key", unique=True),)
 
     member_id: str = Field(foreign_key="members.id")
     kind: str
@@ -76,3 +77,10 @@ class JobRow(Row, table=True):
     request: dict[str, Any] = Field(sa_type=JSON)
     result: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     error: str | None = None
+    party: str | None = None  # who takes turns, where that is not the member
+    key: str | None = None  # the member's idempotency key
+    placement: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+
+    @property
+    def turn(self) -> str:
+        return self.party or self.member_id

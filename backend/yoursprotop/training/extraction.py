@@ -15,7 +15,7 @@ from torch import Tensor
 
 from yoursprotop.data.collection import Collection, Photo
 from yoursprotop.data.display import display_copy, jpeg
-from yoursprotop.data.folder import ModelFolder
+from yoursprotop.data.folder import SHARD_PHOTOS, ModelFolder
 from yoursprotop.data.pictures import open_upright, read_part_map
 from yoursprotop.errors import BadInput, TooLarge
 from yoursprotop.files import Document, Record
@@ -25,7 +25,6 @@ from yoursprotop.net.geometry import INPUT_SIZE
 from yoursprotop.net.tensors import load_description, save_tensors
 from yoursprotop.progress import Report
 
-SHARD_PHOTOS = 128
 BATCH_PHOTOS = {"cpu": 2, "cuda": 16}
 MOST_THREADS = 16
 MOST_FILE_BYTES = 2**30
@@ -51,33 +50,39 @@ class Extracted:
     place: int
 
 
-def extract(
-    collection: Collection, backbone: Backbone, folder: ModelFolder, report: Report
-) -> list[Extracted]:
-    """Save each photo's raw (views, cells, width) features and its display copy."""
-    photos = collection.photos
-    folder.photos.mkdir(parents=True, exist_ok=True)
-    identity = _identity(backbone)
-    read = partial(_read_batch, collection=collection, backbone=_quickened(backbone), folder=folder)
-    batch = BATCH_PHOTOS[best_device().type]
-    extracted: list[Extracted] = []
-    with _single_threaded_workers() as workers:
-        for start in range(0, len(photos), SHARD_PHOTOS):
-            some = photos[start : start + SHARD_PHOTOS]
-            path = folder.shards / f"{_fingerprint(some, identity)}.safetensors"
-            report("Reading photos", start, len(photos))
-            if not _finished(path, folder):
-                done: list[tuple[Reading, Tensor]] = []
-                for more in workers.map(
-                    read, [some[n : n + batch] for n in range(0, len(some), batch)]
-                ):
+class Extraction:
+    """Saves each photo's raw (views, cells, width) features and its display copy."""
+
+    def __init__(self, collection: Collection, backbone: Backbone, folder: ModelFolder) -> None:
+        self.collection = collection
+        self.backbone = backbone
+        self.folder = folder
+        self._identity = _identity(backbone)
+        self._read = partial(
+            _read_batch, collection=collection, backbone=_quickened(backbone), folder=folder
+        )
+
+    def everything(self, report: Report) -> list[Extracted]:
+        starts = range(0, len(self.collection.photos), SHARD_PHOTOS)
+        return [one for start in starts for one in self.shard(start, report)]
+
+    def shard(self, start: int, report: Report) -> list[Extracted]:
+        """The photos from `start` on, read now unless some process has saved them already."""
+        photos = self.collection.photos[start : start + SHARD_PHOTOS]
+        path = self.folder.shards / f"{_fingerprint(photos, self._identity)}.safetensors"
+        if not _finished(path, self.folder):
+            self.folder.photos.mkdir(parents=True, exist_ok=True)
+            size = BATCH_PHOTOS[best_device().type]
+            batches = [photos[place : place + size] for place in range(0, len(photos), size)]
+            done: list[tuple[Reading, Tensor]] = []
+            with _single_threaded_workers() as workers:
+                for more in workers.map(self._read, batches):
                     done += more
-                    report("Reading photos", start + len(done), len(photos))
-                shard = Shard(readings=tuple(reading for reading, _ in done))
-                save_tensors(path, shard, {str(n): raw for n, (_, raw) in enumerate(done)})
-            readings = load_description(path, Shard).readings
-            extracted += (Extracted(some[n], got, path, n) for n, got in enumerate(readings))
-    return extracted
+                    report("Reading photos", start + len(done), len(self.collection.photos))
+            shard = Shard(readings=tuple(reading for reading, _ in done))
+            save_tensors(path, shard, {str(place): raw for place, (_, raw) in enumerate(done)})
+        readings = load_description(path, Shard).readings
+        return [Extracted(photos[place], got, path, place) for place, got in enumerate(readings)]
 
 
 @contextmanager

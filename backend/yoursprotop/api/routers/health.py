@@ -3,12 +3,10 @@ from typing import Literal
 from fastapi import APIRouter
 
 from yoursprotop.api.dependencies import ServiceDep
-from yoursprotop.errors import Unavailable
 from yoursprotop.schemas.base import Answer
+from yoursprotop.service import status
 
 router = APIRouter(tags=["health"])
-
-ANSWER_SECONDS = 5
 
 
 class Health(Answer):
@@ -23,7 +21,6 @@ async def alive() -> Health:
 
 @router.get("/readyz")
 def ready(service: ServiceDep) -> Health:
-    """Every worker answers."""
-    if not service.workers.ready(ANSWER_SECONDS):
-        raise Unavailable("A Ray worker does not answer.")
+    """The database, the workspace and at least one worker answer."""
+    status.require_ready(service)
     return Health()

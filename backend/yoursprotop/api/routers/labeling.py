@@ -4,7 +4,7 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 
 from yoursprotop.api.dependencies import Caller, ServiceDep
-from yoursprotop.api.waiting import NOT_YET, WaiterDep
+from yoursprotop.api.waiting import NOT_YET, IdempotencyKey, WaiterDep
 from yoursprotop.schemas.base import Body, Line, PatchLabels, PrototypeId
 from yoursprotop.schemas.changes import SplitOptions
 from yoursprotop.schemas.prototypes import Preview
@@ -67,8 +67,14 @@ def preview_split(
 
 @router.post("/{session}/split", responses=NOT_YET)
 async def split_prototype(
-    labeling: OwnLabeling, service: ServiceDep, waiter: WaiterDep, body: SplitRequest | None = None
+    labeling: OwnLabeling,
+    service: ServiceDep,
+    waiter: WaiterDep,
+    body: SplitRequest | None = None,
+    key: IdempotencyKey = None,
 ) -> Job:
     """Split the prototype into one for each concept, in a new version of your own."""
     asked = body or SplitRequest()
-    return await waiter.submitted(lambda: labelings.split(service, labeling, asked, asked.revision))
+    return await waiter.submitted(
+        lambda: labelings.split(service, labeling, asked, asked.revision, key)
+    )

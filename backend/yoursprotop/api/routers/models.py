@@ -6,7 +6,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from yoursprotop.api.dependencies import OWNER_ONLY, SIGNED_IN, Caller, ServiceDep, WindowDep
 from yoursprotop.api.guards import MIB, body_limit
-from yoursprotop.api.waiting import NOT_YET, WaiterDep
+from yoursprotop.api.waiting import NOT_YET, IdempotencyKey, WaiterDep
 from yoursprotop.data.collection import Skipped
 from yoursprotop.schemas.base import ModelName, Page
 from yoursprotop.schemas.changes import Seed
@@ -48,13 +48,16 @@ async def fit_model(
     name: Annotated[ModelName, Query()],
     base: Annotated[str | None, Query(description="The version to add the photos to.")] = None,
     seed: Annotated[Seed, Query()] = 0,
+    key: IdempotencyKey = None,
 ) -> Job:
     """Fit a model to the zip of photos that is the request's body.
 
     With `base`, the new model has that version's photos as well, keeps its prototypes with every
     correction, and refits the class weights.
     """
-    job = await run_in_threadpool(service.prepare_fit, name, base, seed)
+    job = await run_in_threadpool(service.prepare_fit, name, base, seed, key)
+    if isinstance(job, Job):
+        return await waiter.submitted(lambda: job)
     with service.fits.upload(job.id).receiving() as archive:
         async with await anyio.open_file(archive, "wb") as file:
             async for piece in request.stream():

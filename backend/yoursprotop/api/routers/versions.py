@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from yoursprotop.api.dependencies import Caller, ServiceDep, VersionDep, WindowDep
-from yoursprotop.api.waiting import NOT_YET, WaiterDep
+from yoursprotop.api.waiting import NOT_YET, IdempotencyKey, WaiterDep
 from yoursprotop.schemas.base import Body, Page
 from yoursprotop.schemas.changes import Change
 from yoursprotop.schemas.resources import Job, Version
@@ -32,10 +32,15 @@ def share_version(ref: VersionDep, body: Sharing, caller: Caller, service: Servi
 
 @router.post("/changes", responses=NOT_YET)
 async def change_version(
-    ref: VersionDep, change: Change, caller: Caller, service: ServiceDep, waiter: WaiterDep
+    ref: VersionDep,
+    change: Change,
+    caller: Caller,
+    service: ServiceDep,
+    waiter: WaiterDep,
+    key: IdempotencyKey = None,
 ) -> Job:
     """Split, rename, remove or merge prototypes. The result is a new version of your own."""
-    return await waiter.submitted(lambda: service.change(caller, ref, change))
+    return await waiter.submitted(lambda: service.change(caller, ref, change, key))
 
 
 @router.get("/metrics")

@@ -6,16 +6,17 @@ from collections.abc import Iterable
 
 from sqlmodel import Session, col, select
 
-from yoursprotop.errors import Busy, in_words
+from yoursprotop.errors import Busy
 from yoursprotop.files import Document
 from yoursprotop.jobs.lane import Lane
 from yoursprotop.jobs.workers import Workers
+from yoursprotop.progress import Unwanted
 from yoursprotop.schemas.changes import Outcome, Split, VersionRef
 from yoursprotop.schemas.studies_materials import Trial
-from yoursprotop.service.jobs import Jobs, Run, Unwanted
-from yoursprotop.store.database import Database
+from yoursprotop.service.jobs import Jobs, Run
 from yoursprotop.store.study_tables import ParticipantRow, SplitRow, StudyRow
 from yoursprotop.store.tables import STUDIES, JobRow, now
+from yoursprotop.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 STUDY_SPLIT = "study_split"
@@ -27,10 +28,11 @@ class SplitRequest(Document):
 
 
 class SplitJobs:
-    def __init__(self, database: Database, workers: Workers, capacity: int) -> None:
-        self.lane = Lane("participants' splits", len(workers), capacity)
+    def __init__(self, workspace: Workspace, workers: Workers, lane: Lane, seconds: float) -> None:
+        self.lane = lane
+        self.seconds = seconds
         self.started = now()
-        self._database = database
+        self._database = workspace.database
         self._workers = workers
         self._submitting = threading.Lock()
 
@@ -43,6 +45,7 @@ class SplitJobs:
             row = JobRow(
                 id=split.id,
                 member_id=STUDIES,
+                party=split.participant_id,
                 kind=STUDY_SPLIT,
                 title="split",
                 request=request.model_dump(mode="json"),
@@ -76,14 +79,8 @@ class SplitJobs:
             split = session.get(SplitRow, run.id)
         if split is None or split.state != "pending":
             raise Unwanted
-        try:
-            with self._workers.making(run.id, request.parent) as parent:
-                trial = parent.trial(Split.model_validate(split.change))
-        except Exception as error:
-            if run.wanted():
-                with self._database.writing() as session:
-                    end(session, run.id, error=in_words(error))
-            raise
+        with self._workers.making(run.attempt, run.id, request.parent) as parent:
+            trial = parent.trial(Split.model_validate(split.change))
 
         def publish(session: Session) -> Outcome:
             end(session, run.id, trial)
@@ -93,9 +90,11 @@ class SplitJobs:
         run.finish(publish)
 
     def clean_up(self, run: Run, done: bool) -> None:
-        pass
+        if run.failure:
+            with self._database.writing() as session:
+                end(session, run.id, error=run.failure)
 
-    def progress(self, job: str) -> None:
+    def progress(self, run: Run) -> None:
         return None
 
     def _lacks_job(self, id: str) -> bool:
