@@ -583,6 +583,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cluster": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Cluster
+         * @description The nodes with their GPUs and slots, the queues, and the latest failures.
+         */
+        get: operations["get_cluster"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study}/invitation": {
         parameters: {
             query?: never;
@@ -1069,7 +1089,7 @@ export interface paths {
         };
         /**
          * Ready
-         * @description Every worker answers.
+         * @description The database, the workspace and at least one worker answer.
          */
         get: operations["ready"];
         put?: never;
@@ -1216,6 +1236,23 @@ export interface components {
              */
             url: string;
         };
+        /** Cluster */
+        Cluster: {
+            /** Nodes */
+            nodes: components["schemas"]["Node"][];
+            /**
+             * Missing
+             * @description What is missing, if no node can run a job.
+             */
+            missing: string | null;
+            /** Queues */
+            queues: components["schemas"]["Queue"][];
+            /**
+             * Failures
+             * @description The latest failed jobs, newest first.
+             */
+            failures: components["schemas"]["Failure"][];
+        };
         /**
          * CompareStep
          * @description Phase III. Answer true if `patches` are more consistent than `before`.
@@ -1319,6 +1356,18 @@ export interface components {
             shuffled: components["schemas"]["Estimate"];
             difference: components["schemas"]["Estimate"];
         };
+        /** Device */
+        Device: {
+            /**
+             * Gpu
+             * @description The GPU's number on its node; null for its CPUs.
+             */
+            gpu: string | null;
+            /** Slots */
+            slots: number;
+            /** Slots In Use */
+            slots_in_use: number;
+        };
         /** DoneStep */
         DoneStep: {
             /** Id */
@@ -1411,6 +1460,20 @@ export interface components {
              * @description Activation times weight. These add up to the score.
              */
             contribution: number;
+        };
+        /** Failure */
+        Failure: {
+            /** Job */
+            job: string;
+            /** Title */
+            title: string;
+            /** Error */
+            error: string;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
         };
         /** Fitted */
         Fitted: {
@@ -1528,6 +1591,13 @@ export interface components {
             result: components["schemas"]["Outcome"] | components["schemas"]["Fitted"] | null;
             /** Error */
             error: string | null;
+            /**
+             * Missing
+             * @description What the cluster lacks, if no node can run it.
+             */
+            missing: string | null;
+            /** @description Where and when a change ran. */
+            placement: components["schemas"]["Placement"] | null;
             /**
              * Created
              * Format: date-time
@@ -1882,6 +1952,32 @@ export interface components {
             /** Cap */
             cap?: number | null;
         };
+        /** Node */
+        Node: {
+            /** Id */
+            id: string;
+            /** Address */
+            address: string;
+            /** Cpus */
+            cpus: number;
+            /** Gpus */
+            gpus: number;
+            /**
+             * Devices
+             * @description Those whose workers are ready.
+             */
+            devices: components["schemas"]["Device"][];
+            /**
+             * Starting
+             * @description Workers that are not ready yet.
+             */
+            starting: number;
+            /**
+             * Problem
+             * @description Why its workers cannot start.
+             */
+            problem: string | null;
+        };
         /** Outcome */
         Outcome: {
             /** Version */
@@ -2143,6 +2239,23 @@ export interface components {
              */
             activations: number[][];
         };
+        /**
+         * Placement
+         * @description A worker's own record of a job.
+         */
+        Placement: {
+            /** Node */
+            node: string;
+            /** Gpu */
+            gpu: string | null;
+            /**
+             * Started
+             * @description Seconds since 1970, by the worker's clock.
+             */
+            started: number;
+            /** Ended */
+            ended: number;
+        };
         /** Prediction */
         Prediction: {
             /**
@@ -2322,6 +2435,17 @@ export interface components {
             decisions: components["schemas"]["Estimate"];
             /** Prototype */
             prototype: string;
+        };
+        /** Queue */
+        Queue: {
+            /** Name */
+            name: string;
+            /** Running */
+            running: number;
+            /** Waiting */
+            waiting: number;
+            /** Capacity */
+            capacity: number;
         };
         /** Relabeling */
         Relabeling: {
@@ -2898,7 +3022,10 @@ export interface operations {
                 /** @description Seconds to wait for the job to end. */
                 wait?: number;
             };
-            header?: never;
+            header?: {
+                /** @description Sending the same request with the same key again gives the same job. */
+                "Idempotency-Key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3229,7 +3356,10 @@ export interface operations {
                 /** @description Seconds to wait for the job to end. */
                 wait?: number;
             };
-            header?: never;
+            header?: {
+                /** @description Sending the same request with the same key again gives the same job. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 /** @description A version's id, or a model's name for its first. */
                 version: string;
@@ -3896,7 +4026,10 @@ export interface operations {
                 /** @description Seconds to wait for the job to end. */
                 wait?: number;
             };
-            header?: never;
+            header?: {
+                /** @description Sending the same request with the same key again gives the same job. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 session: string;
             };
@@ -4376,6 +4509,47 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_cluster: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cluster"];
                 };
             };
             /** @description A problem document, whose `detail` names the cause. */
