@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { executablePath, NO_CHROMIUM } from "./chromium";
@@ -20,6 +20,7 @@ export default async function setUp() {
   const scratch = mkdtempSync(join(tmpdir(), "yoursprotop-e2e-"));
   const [photos, workspace] = [join(scratch, "photos"), join(scratch, "workspace")];
   run("python", "-c", WRITE_CREATURES, photos);
+  misfile(photos);
   run("yoursprotop", "fit", photos, "--name", "creatures", "--workspace", workspace, ...BACKBONE);
   const { url, token, stop } = await serve(workspace, "--workers", "1", ...BACKBONE);
   process.env.E2E_SERVER = JSON.stringify({ url, token, photos });
@@ -27,4 +28,13 @@ export default async function setUp() {
     await stop();
     rmSync(scratch, { recursive: true });
   };
+}
+
+/** Swap two test photos between their classes, so that even a perfect model makes mistakes. */
+function misfile(photos: string) {
+  const photo = (name: string) => join(photos, "test", name, "000.jpg");
+  const aside = join(photos, "aside");
+  renameSync(photo("Pipkin"), aside);
+  renameSync(photo("Bramble"), photo("Pipkin"));
+  renameSync(aside, photo("Bramble"));
 }

@@ -9,7 +9,7 @@ export type Selection = Pick<Query, "order" | "search" | "class">;
 type Pages = InfiniteData<Page<Schemas["Prototype"]>>;
 
 // A short first page puts pictures on the screen sooner.
-const FIRST_PAGE = 20;
+const FIRST_PAGE = 24;
 const LATER_PAGES = 60;
 
 const flatten = ({ pages }: Pages) => pages.flatMap((page) => page.items);

@@ -33,7 +33,7 @@ function AllClasses() {
     found?.sort((one, other) => (one.accuracy ?? 2) - (other.accuracy ?? 2));
   const actions = (
     <>
-      <SearchBox label="Search classes" value={search} onChange={setSearch} />
+      <SearchBox label="Class name" value={search} onChange={setSearch} />
       <Choice label="Order" keys="o" options={ORDERS} value={order} onChange={setOrder} />
     </>
   );

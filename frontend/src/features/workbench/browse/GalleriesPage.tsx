@@ -18,7 +18,7 @@ export function GalleriesPage() {
   const [splitting, setSplitting] = useState(false);
   const actions = (
     <>
-      <SearchBox label="Search names and classes" value={search} onChange={setSearch} />
+      <SearchBox label="Name or class" value={search} onChange={setSearch} />
       <Choice label="Order" keys="o" options={ORDERS} value={order} onChange={setOrder} />
       <Button icon={WandSparkles} keys="a" onClick={() => setSplitting(true)}>
         Auto-split

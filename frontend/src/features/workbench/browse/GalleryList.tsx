@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { useWindowVirtualizer } from "@tanstack/react-virtual";
+import { useWindowVirtualizer, type VirtualItem } from "@tanstack/react-virtual";
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useState } from "react";
 import type { Schemas } from "@/api/client";
 import { Loaded } from "@/components/states";
@@ -16,6 +16,7 @@ type Prototype = Schemas["Prototype"];
 
 const ROWS_AHEAD = 60;
 const ROWS_AHEAD_AT_FIRST = 10;
+const UNDER_THE_BAR = 48;
 
 /** Galleries without end. Only the rows near the screen exist. */
 export function GalleryList({ selection, empty }: { selection: Selection; empty: ReactNode }) {
@@ -54,8 +55,11 @@ export function GalleryList({ selection, empty }: { selection: Selection; empty:
     if (wanted) void fetchNextPage();
   }, [wanted, fetchNextPage, prototypes.length]);
 
-  // The keys act on the row last chosen, or else on the first.
-  const selected = (prototypes.find(({ id }) => id === chosen) ?? prototypes[0])?.id;
+  // The keys act on the row last chosen or, once that is scrolled away, on the first in sight.
+  const inSight = ({ start }: VirtualItem) =>
+    !rows.isScrolling && start >= (rows.scrollOffset ?? 0) + UNDER_THE_BAR;
+  const selected =
+    shown.find(({ index }) => prototypes[index]!.id === chosen) ?? shown.find(inSight);
   return (
     <div ref={list} aria-busy={query.isPlaceholderData}>
       <Loaded query={query} placeholder={<Placeholder height={height} />}>
@@ -76,7 +80,7 @@ export function GalleryList({ selection, empty }: { selection: Selection; empty:
               <GalleryRow
                 version={version}
                 prototype={prototype}
-                selected={prototype.id === selected}
+                selected={index === selected?.index}
                 marked={marks.some(({ id }) => id === prototype.id)}
                 onMark={mark}
                 isScrolling={isScrolling}

@@ -37,7 +37,9 @@ export function ScoreSheets({ url, name, prediction }: Props) {
             ))
             .reverse()}
         </Photo>
-        <figcaption className="muted small">{name}</figcaption>
+        <figcaption className="muted small truncate" title={name}>
+          {name.split("/").at(-1)}
+        </figcaption>
       </figure>
       {prediction.label === null ? (
         <div className="abstention card">
@@ -53,7 +55,7 @@ export function ScoreSheets({ url, name, prediction }: Props) {
               <span className="muted small">{role}</span>
               <span className="muted small">{sheet && "Score"}</span>
               {sheet?.label ? (
-                <h2>
+                <h2 className="truncate" title={sheet.label}>
                   <Link className="plain-link" to={to.class(version, sheet.label)}>
                     {sheet.label}
                   </Link>

@@ -62,7 +62,7 @@ export function VersionRow({ version, current, depth, branches, selected, ...pro
               .join(" · ")}
           </span>
         </Link>
-        {isOpen && <span className="tag accent">Open</span>}
+        {isOpen && <span className="tag accent">Current</span>}
         {version.shared && version.parent && <span className="tag">Shared</span>}
         <div className="gallery-actions">
           {version.mine && (

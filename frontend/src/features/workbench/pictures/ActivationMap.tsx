@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "react";
 import { type Box, placed } from "./Crop";
 
-const DARKEST = 0.68;
+const DARKEST = 0.6;
 const MARGIN_CELLS = 3;
 
 /** Leaves the photo clear where the prototype fires, and dims it elsewhere. */

@@ -13,14 +13,14 @@ export function SearchBox({ label, value, onChange }: Props) {
   const input = useRef<HTMLInputElement>(null);
   // The address follows a moment behind the typing, so while the box has the focus it leads.
   const [typed, setTyped] = useState<string | null>(null);
-  useShortcut("/", label, () => input.current?.select());
+  useShortcut("/", "Search", () => input.current?.select());
   return (
     <div className="search-box">
       <Search size={15} aria-hidden />
       <input
         ref={input}
         type="search"
-        aria-label={label}
+        aria-label={`Search by ${label.toLowerCase()}`}
         placeholder={label}
         maxLength={200}
         value={typed ?? value}

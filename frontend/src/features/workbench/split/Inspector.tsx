@@ -61,9 +61,7 @@ export function Inspector({ session, patch, labels, offered, helpful, onLabel, o
           {helpful && <img src={helpful.url} alt="The most helpful patch" />}
         </span>
         <div>
-          <p className="muted small">
-            {helpful ? "A label here would help most" : "No patch to offer"}
-          </p>
+          <p className="muted small">{helpful ? "Would help most" : "No patch to offer"}</p>
           <Button
             icon={ArrowRight}
             keys="n"

@@ -36,7 +36,7 @@ export function Worksheet({
   const labels = applied(saved.labels, draft);
   const unsaved = Object.keys(draft).length > 0;
   const offered = onOffer(Object.values(labels));
-  const sheet = usePatchSheet(saved);
+  const sheet = usePatchSheet(saved, labels);
   const [method, setMethod] = useState<Method>(prototype.methods[0]!);
   const [widened, setWidened] = useState(false);
   const preview = useQuery(previewQuery(saved.id, saved.revision, method));

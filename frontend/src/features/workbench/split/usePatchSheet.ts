@@ -2,6 +2,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { patchesQuery } from "../api/list-patches";
+import type { Labels } from "./draft";
 
 type Patch = Schemas["Patch"];
 
@@ -10,11 +11,11 @@ const AT_A_TIME = 10;
 const distinct = (patches: Patch[]) => [...new Map(patches.map((one) => [one.id, one])).values()];
 
 /** The patches laid out for labelling. New ones join at the end, so none ever moves. */
-export function usePatchSheet(session: Schemas["LabelingSession"]) {
+export function usePatchSheet(session: Schemas["LabelingSession"], labels: Labels) {
   const [laidOut, setLaidOut] = useState(session.patches);
   const patches = distinct([...laidOut, ...session.patches]);
   const [selectedId, setSelectedId] = useState(
-    () => (patches.find(({ id }) => !session.labels[id]) ?? patches[0]!).id,
+    () => (patches.find(({ id }) => !labels[id]) ?? patches[0]!).id,
   );
   const place = Math.max(
     0,
