@@ -22,11 +22,14 @@ export async function firstScreen(bench: Bench) {
   );
 }
 
-async function picturesShown(page: Page) {
+/** The page's clock when every patch on the screen has loaded. */
+export async function picturesShown(page: Page) {
   const time = await page.waitForFunction(() => {
     const shown = [...document.querySelectorAll("article")]
-      .slice(0, 10)
-      .filter((gallery) => gallery.getBoundingClientRect().top < innerHeight)
+      .filter((gallery) => {
+        const { top, bottom } = gallery.getBoundingClientRect();
+        return bottom > 0 && top < innerHeight;
+      })
       .map((gallery) => [...gallery.querySelectorAll("img")]);
     const loaded = shown.every((all) => all.length && all.every((one) => one.naturalWidth));
     return shown.length > 0 && loaded && performance.now();

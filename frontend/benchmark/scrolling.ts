@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { type Bench, milliseconds, row } from "./bench";
+import { picturesShown } from "./first-screen";
 import { inPlainPage } from "./plain-page";
 
 const PROTOTYPES = 2000;
@@ -21,6 +22,12 @@ export async function scrolling(bench: Bench) {
       "16.7 ms",
       `${milliseconds(plain.frames, percentile)} ${baseline}`,
     );
+  }
+  for (const [figure, part] of [
+    ["First screen of that list", "opening"],
+    ["End of the scroll to its pictures", "catchingUp"],
+  ] as const) {
+    row(figure, milliseconds([app[part]]), "", `${milliseconds([plain[part]])} ${baseline}`);
   }
   row("Frames spent waiting for more galleries", `${app.stalled} of ${app.frames.length}`, "0");
   console.log(
@@ -51,8 +58,8 @@ async function multiply(bench: Bench) {
 }
 
 async function scroll(page: Page, last: string) {
-  await page.locator("article").first().waitFor();
-  return page.evaluate(
+  const opening = await picturesShown(page);
+  const { ended, ...scrolled } = await page.evaluate(
     async ({ last, step }) => {
       const frames: number[] = [];
       let stalled = 0;
@@ -61,7 +68,7 @@ async function scroll(page: Page, last: string) {
         const from = scrollY;
         scrollBy(0, step);
         if (scrollY === from) {
-          if (document.querySelector(last)) return { frames, stalled };
+          if (document.querySelector(last)) return { frames, stalled, ended: performance.now() };
           stalled++;
         }
         const now = await new Promise<number>(requestAnimationFrame);
@@ -71,4 +78,5 @@ async function scroll(page: Page, last: string) {
     },
     { last, step: PIXELS_A_FRAME },
   );
+  return { ...scrolled, opening, catchingUp: (await picturesShown(page)) - ended };
 }

@@ -11,6 +11,12 @@ interface Props {
   blank?: boolean;
 }
 
+/** A browser goes on fetching a picture that has left the page, ahead of those that are on it. */
+const abandonWhenGone = (image: HTMLImageElement) => () =>
+  queueMicrotask(() => {
+    if (!image.isConnected && !image.complete) image.removeAttribute("src");
+  });
+
 /** A prototype's patches, each of which opens in its photo. */
 export function Patches({ version, prototype, patches, columns = 10, blank }: Props) {
   const view = usePatchViewer();
@@ -26,7 +32,7 @@ export function Patches({ version, prototype, patches, columns = 10, blank }: Pr
           aria-label={`Patch ${place + 1}, from ${patch.label}`}
           onClick={() => view({ version, prototype, patch: patch.id })}
         >
-          {!blank && <img src={patch.url} alt="" decoding="async" />}
+          {!blank && <img ref={abandonWhenGone} src={patch.url} alt="" decoding="async" />}
         </button>
       ))}
       {!patches.length && <p className="muted">It shows in no training photo.</p>}
