@@ -1,4 +1,4 @@
-import { Boxes, Images, type LucideIcon, Users } from "lucide-react";
+import { Boxes, FlaskConical, Images, type LucideIcon, Server, Users } from "lucide-react";
 
 export interface Section {
   to: string;
@@ -12,5 +12,7 @@ export interface Section {
 export const sections: Section[] = [
   { to: "/v", label: "Workbench", icon: Images, keys: "Shift+W" },
   { to: "/models", label: "Models", icon: Boxes, keys: "Shift+M" },
+  { to: "/studies", label: "Studies", icon: FlaskConical, keys: "Shift+S", ownerOnly: true },
   { to: "/members", label: "Members", icon: Users, keys: "Shift+P", ownerOnly: true },
+  { to: "/cluster", label: "Cluster", icon: Server, keys: "Shift+K", ownerOnly: true },
 ];
