@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import httpx
 import psutil
@@ -23,20 +23,36 @@ class Server:
         *options: str,
         environment: Mapping[str, str] | None = None,
         under: Sequence[str] = (),
+        database_url: str | None = None,
+        log: IO[bytes] | None = None,
     ) -> None:
-        """`under` is a command to run the server with, such as a tracer."""
+        """`under` is a command to run the server with, such as a tracer.
+
+        With a `log`, all of it goes there. Without, only warnings are shown.
+        """
         self.workspace = workspace
+        self.database_url = database_url
         self.token = secrets.token_urlsafe()
         serve = ["serve", "--json", "--port", "0", "--workspace", str(workspace), *options]
         self.process = subprocess.Popen(
             [*under, COMMAND, *serve],
             stdout=subprocess.PIPE,
-            env={**os.environ, "YOURSPROTOP_TOKEN": self.token, **(environment or {})},
+            stderr=log,
+            env={
+                **os.environ,
+                "YOURSPROTOP_TOKEN": self.token,
+                "YOURSPROTOP_DATABASE_URL": database_url or "",
+                "YOURSPROTOP_LOG_FORMAT": "json" if log else "text",
+                **(environment or {}),
+            },
         )
         announced = self.process.stdout.readline() if self.process.stdout else b""
         if not announced:
             raise RuntimeError(f"The server exited with {self.process.wait()}.")
         self.url: str = json.loads(announced)["url"]
+        link = json.loads(announced)["login"]
+        if not link.endswith("$YOURSPROTOP_TOKEN"):  # `environment` left the choice to the server
+            self.token = link.rpartition("=")[2]
         self.api = self.client(self.token)
 
     def client(self, token: str | None = None) -> httpx.Client:

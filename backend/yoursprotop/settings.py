@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 
 DEFAULT_BACKBONE = "convnext_tiny.in12k_ft_in1k"
+TOKEN_VARIABLE = "YOURSPROTOP_TOKEN"
+METRICS_TOKEN_VARIABLE = "YOURSPROTOP_METRICS_TOKEN"
+DATABASE_VARIABLE = "YOURSPROTOP_DATABASE_URL"
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,13 @@ class Limits:
     queued_fits: int = 8
     change_seconds: float = 600
     fit_seconds: float = 24 * 3600
+    member_bytes: int = 2**30  # the storage quota of a member who has none of their own
 
 
 @dataclass(frozen=True)
 class ServerSettings:
-    owner_token: str = field(repr=False)
+    owner_token: str | None = field(default=None, repr=False)  # None: the workspace's own
     backbone: str = DEFAULT_BACKBONE  # for photos that are uploaded
     limits: Limits = Limits()
     cluster: ClusterSettings = ClusterSettings()
+    metrics_token: str | None = field(default=None, repr=False)

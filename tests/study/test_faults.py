@@ -22,9 +22,10 @@ def stalled(server):
                 worker.resume()
 
 
-def test_no_fault_loses_an_answer_or_keeps_anyone_from_their_code(copy_workspace):
-    workspace, options = copy_workspace(), ("--workers", "1", "--queue", "2")
-    with Server(workspace, *options) as first:
+def test_no_fault_loses_an_answer_or_keeps_anyone_from_their_code(restore_workspace, new_database):
+    url = new_database()
+    workspace, options = restore_workspace(url), ("--workers", "1", "--queue", "2")
+    with Server(workspace, *options, database_url=url) as first:
         owner = Calls(first.api)
         rename = {"kind": "rename", "prototype": owner.prototypes()[0]["id"], "name": "Ear"}
         lost = owner.change(rename)["version"]
@@ -52,7 +53,7 @@ def test_no_fault_loses_an_answer_or_keeps_anyone_from_their_code(copy_workspace
             first.kill()
     next(workspace.glob(f"models/*/versions/{lost}.*")).unlink()
 
-    with Server(workspace, *options) as second:
+    with Server(workspace, *options, database_url=url) as second:
         study.server = broken.server = second
         assert [(row["participant"], row["answer"]) for row in study.rows()] == acknowledged
         people = [Person(second, one.token) for one in people]

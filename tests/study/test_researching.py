@@ -1,17 +1,17 @@
 import json
 import os
-import sqlite3
 import subprocess
 import time
-from contextlib import closing
 
 import pytest
+from sqlmodel import SQLModel
 
 from harness.server import COMMAND
 from tests.calls import Calls, problem
 from tests.study.people import CODE, Person, Study, usual
 from yoursprotop.errors import Busy
 from yoursprotop.service.studies.doorway import BURST, PER_SECOND, Doorway
+from yoursprotop.store.workspace import Workspace
 
 
 def history(server):
@@ -19,8 +19,10 @@ def history(server):
 
 
 def traces(server, text):
-    with closing(sqlite3.connect(server.workspace / "yoursprotop.db")) as database:
-        return [line for line in database.iterdump() if text in line]
+    with Workspace(server.workspace, server.database_url).database.frozen() as connection:
+        tables = SQLModel.metadata.sorted_tables
+        rows = [row for table in tables for row in connection.execute(table.select())]
+    return [row for row in rows if text in str(tuple(row))]
 
 
 def test_a_study_takes_the_detectors_top_ten_and_says_when_there_are_fewer(server):

@@ -1,6 +1,5 @@
 """What routes ask for: the service, the caller, a version, a page."""
 
-import hmac
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
@@ -34,7 +33,7 @@ Token = Annotated[str, Depends(_token)]
 
 
 async def _caller(token: Token, service: ServiceDep) -> str:
-    if hmac.compare_digest(token.encode(), service.settings.owner_token.encode()):
+    if members.same_token(token, service.settings.owner_token or service.workspace.owner_token()):
         return OWNER
     return await run_in_threadpool(members.holder_of, service.workspace, token)
 
@@ -47,6 +46,12 @@ async def _require_owner(caller: Caller) -> None:
         raise Forbidden("Only the workspace's owner can do this.")
 
 
+async def _require_monitor(token: Token, service: ServiceDep) -> None:
+    if not members.same_token(token, service.settings.metrics_token):
+        await _require_owner(await _caller(token, service))
+
+
+MONITOR_OR_OWNER = Depends(_require_monitor)
 SIGNED_IN = Depends(_caller)
 OWNER_ONLY = Depends(_require_owner)
 

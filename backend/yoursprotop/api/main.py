@@ -7,17 +7,20 @@ from fastapi_offline import FastAPIOffline
 
 from yoursprotop.api import problems, web
 from yoursprotop.api.guards import Guards
+from yoursprotop.api.observing import Observer, RequestMetrics
 from yoursprotop.api.routers import (
     cluster,
     health,
     jobs,
     labeling,
     members,
+    metrics,
     models,
     participant,
     pictures,
     predictions,
     prototypes,
+    storage,
     studies,
     study_results,
     versions,
@@ -40,6 +43,7 @@ RESOURCES = (
     jobs,
     predictions,
     members,
+    storage,
     cluster,
     participant,
     studies,
@@ -60,8 +64,11 @@ def create_app() -> FastAPI:
     )
     problems.install(app)
     app.add_middleware(Guards)
+    app.state.requests = RequestMetrics()
+    app.add_middleware(Observer, metrics=app.state.requests)
     for resource in RESOURCES:
         app.include_router(resource.router, prefix="/api/v1")
     app.include_router(health.router)
+    app.include_router(metrics.router)
     web.install(app)
     return app

@@ -1,9 +1,12 @@
 """Run the API on Ray until it is told to stop."""
 
+import logging
+import os
 import signal
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import uvicorn
 
@@ -14,6 +17,7 @@ from yoursprotop.service.running import running
 from yoursprotop.settings import ServerSettings
 from yoursprotop.store.workspace import Workspace, exclusively
 
+log = logging.getLogger(__name__)
 GRACE_SECONDS = 3
 KEEP_ALIVE_SECONDS = 75  # longer than a proxy's, so that it is the proxy that hangs up
 
@@ -29,8 +33,11 @@ def serve(
     # Uvicorn raises the signal again once it has stopped; exiting by exception ends Ray too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     taken = f"Another server is already using the workspace {workspace.path}."
+    rotating = "The owner's token is being rotated. Start the server again."
     with (
         exclusively(workspace.path / "server.lock", taken),
+        workspace.database.serving(displaced=lambda: os.kill(os.getpid(), signal.SIGTERM)),
+        workspace.overriding_token(rotating) if settings.owner_token else nullcontext(),
         _listen(host, port) as listener,
         cluster.connected(settings.cluster),
         running(workspace, settings) as service,
@@ -39,6 +46,7 @@ def serve(
         app.state.service = service
         config = uvicorn.Config(
             app,
+            log_config=None,  # its messages go where the others do
             log_level="warning",
             access_log=False,  # pictures' addresses carry their signatures
             timeout_graceful_shutdown=GRACE_SECONDS,
@@ -46,6 +54,7 @@ def serve(
         )
         shown = f"[{host}]" if ":" in host else host
         announce(f"http://{shown}:{listener.getsockname()[1]}")
+        log.info("Serving with %s", workspace.database)
         uvicorn.Server(config).run([listener])
 
 

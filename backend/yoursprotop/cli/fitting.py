@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from yoursprotop.cli.options import DEFAULT_WORKSPACE, Backbone, Json, Seed, WorkspacePath
+from yoursprotop.cli.options import (
+    DEFAULT_WORKSPACE,
+    Backbone,
+    Json,
+    Seed,
+    WorkspacePath,
+    open_workspace,
+)
 from yoursprotop.cli.output import note, progress, show
 from yoursprotop.errors import BadInput
 from yoursprotop.settings import DEFAULT_BACKBONE
@@ -38,17 +45,18 @@ def fit_with_progress(
     from pydantic import TypeAdapter, ValidationError
 
     from yoursprotop.schemas.base import ModelName
-    from yoursprotop.store.workspace import Workspace
 
     try:
         name = TypeAdapter(ModelName).validate_python(name)
     except ValidationError as error:
         raise BadInput(f"The name {name!r} cannot be used: {error.errors()[0]['msg']}.") from None
 
+    opened = open_workspace(workspace)
+
     from yoursprotop.service import local
 
     with progress() as report:
-        fitted = local.fit(Workspace(workspace), photos, name, backbone, seed, report)
+        fitted = local.fit(opened, photos, name, backbone, seed, report)
     for skipped in fitted.skipped:
         note(f"Skipped {skipped.photo}: {skipped.reason}")
     return fitted

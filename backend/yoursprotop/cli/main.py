@@ -4,7 +4,7 @@ import sys
 
 from typer import Typer
 
-from yoursprotop.cli import cluster, fitting, serving, studying, versions
+from yoursprotop.cli import cluster, fitting, operating, serving, studying, versions
 from yoursprotop.cli.output import note
 from yoursprotop.errors import UserError
 
@@ -26,6 +26,9 @@ for command in (
     versions.explain,
     versions.export,
     studying.simulate,
+    operating.backup,
+    operating.restore,
+    operating.rotate_token,
 ):
     app.command()(command)
 

@@ -9,14 +9,29 @@ from urllib.parse import quote
 
 from typer import Argument, Option
 
+from yoursprotop.cli import logs
 from yoursprotop.cli.fitting import fit_with_progress
-from yoursprotop.cli.options import DEFAULT_WORKSPACE, Backbone, Cpus, Json, WorkspacePath
+from yoursprotop.cli.options import (
+    DEFAULT_WORKSPACE,
+    Backbone,
+    Cpus,
+    Json,
+    WorkspacePath,
+    open_workspace,
+    secret,
+)
 from yoursprotop.cli.output import note
 from yoursprotop.errors import BadInput
 from yoursprotop.jobs import environment
-from yoursprotop.settings import DEFAULT_BACKBONE, ClusterSettings, Limits, ServerSettings
+from yoursprotop.settings import (
+    DEFAULT_BACKBONE,
+    METRICS_TOKEN_VARIABLE,
+    TOKEN_VARIABLE,
+    ClusterSettings,
+    Limits,
+    ServerSettings,
+)
 
-TOKEN_VARIABLE = "YOURSPROTOP_TOKEN"
 DEMO_NAME = "demo"
 
 Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")]
@@ -24,6 +39,13 @@ Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")]
 
 def _count(help: str, most: int | None = None) -> Any:
     return Option(min=1, max=most, help=help)
+
+
+def _token(variable: str) -> str | None:
+    token = secret(variable)
+    if token and not (token.isascii() and token.isprintable()):
+        raise BadInput(f"{variable} must be printable ASCII, since it travels in a header.")
+    return token
 
 
 def serve(
@@ -48,12 +70,18 @@ def serve(
     fit_queue: Annotated[int, _count("Fits that may wait or run.")] = Limits.queued_fits,
     change_seconds: Annotated[float, _count("A change's time limit.")] = Limits.change_seconds,
     fit_seconds: Annotated[float, _count("A fit's time limit.")] = Limits.fit_seconds,
+    quota_mib: Annotated[
+        int,
+        Option(min=0, max=2**30, envvar="YOURSPROTOP_QUOTA_MIB", help="Storage for each member."),
+    ] = Limits.member_bytes // 2**20,
+    log_format: logs.FormatOption = "auto",
+    log_level: logs.LevelOption = None,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
     as_json: Json = False,
 ) -> None:
     """Serve the web app and the REST API. The owner's token is YOURSPROTOP_TOKEN, or generated."""
-    secret = os.environ.get(environment.TOKEN_VARIABLE)
-    nodes = environment.resolved(ClusterSettings(cluster, node_address, cluster_port, cpus, secret))
+    shared = os.environ.get(environment.TOKEN_VARIABLE)
+    nodes = environment.resolved(ClusterSettings(cluster, node_address, cluster_port, cpus, shared))
     environment.prepare(nodes)
     limits = Limits(
         slots_per_gpu=gpu_slots,
@@ -64,24 +92,23 @@ def serve(
         queued_fits=fit_queue,
         change_seconds=change_seconds,
         fit_seconds=fit_seconds,
+        member_bytes=quota_mib * 2**20,
     )
 
     from yoursprotop.api import server
-    from yoursprotop.store.workspace import Workspace
 
-    given = os.environ.get(TOKEN_VARIABLE, "").strip()
-    if not (given.isascii() and given.isprintable()):
-        raise BadInput(f"{TOKEN_VARIABLE} must be printable ASCII, since it travels in a header.")
-    opened = Workspace(workspace)
-    token = given or opened.secrets.owner_token
+    given, for_metrics = _token(TOKEN_VARIABLE), _token(METRICS_TOKEN_VARIABLE)
+    opened = open_workspace(workspace)
+    known = [given, for_metrics, shared, opened.database.engine.url.password]
+    logs.configure(log_format, log_level, [*known, opened.secrets.picture_key])
 
     def announce(address: str) -> None:
         # A token that was handed in is known to its owner, and stays out of logs.
-        link = f"{address}/#token={f'${TOKEN_VARIABLE}' if given else quote(token)}"
+        link = f"{address}/#token={f'${TOKEN_VARIABLE}' if given else quote(opened.owner_token())}"
         text = f"The API's docs are at {address}/docs. Stop with Ctrl-C.\nLog in at {link}"
         print(json.dumps({"url": address, "login": link}) if as_json else text, flush=True)
 
-    settings = ServerSettings(token, backbone, limits, nodes)
+    settings = ServerSettings(given, backbone, limits, nodes, for_metrics)
     server.serve(opened, settings, host, port, announce)
 
 
@@ -95,9 +122,8 @@ def demo(
     """Fit a model to generated creatures, split its most mixed prototype, and serve it."""
     from yoursprotop.data.creatures import write_creatures
     from yoursprotop.service import demonstration, models
-    from yoursprotop.store.workspace import Workspace
 
-    opened = Workspace(workspace)
+    opened = open_workspace(workspace)
     name = DEMO_NAME if photos is None else demonstration.name_for(photos)
     if name not in {model.name for model in models.models(opened)}:
         with tempfile.TemporaryDirectory() as scratch:
@@ -106,4 +132,4 @@ def demo(
                 write_creatures(photos := Path(scratch))
             fit_with_progress(photos, name, backbone, 0, workspace)
         note(demonstration.split_once(opened, name))
-    serve(port=port, backbone=backbone, workspace=workspace, as_json=as_json)
+    serve(port=port, backbone=backbone, log_format="text", workspace=workspace, as_json=as_json)

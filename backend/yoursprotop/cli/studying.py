@@ -1,16 +1,22 @@
 """The command that takes simulated participants through a running server's study."""
 
 import asyncio
-import os
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 from typer import Argument, Option
 
-from yoursprotop.cli.options import DEFAULT_WORKSPACE, Json, Seed, WorkspacePath
+from yoursprotop.cli.options import (
+    DEFAULT_WORKSPACE,
+    Json,
+    Seed,
+    WorkspacePath,
+    open_workspace,
+    secret,
+)
 from yoursprotop.cli.output import note, show
-from yoursprotop.cli.serving import TOKEN_VARIABLE
 from yoursprotop.errors import BadInput
+from yoursprotop.settings import TOKEN_VARIABLE
 
 if TYPE_CHECKING:
     from yoursprotop.schemas.studies import Simulation
@@ -33,14 +39,13 @@ def simulate(
     The owner's token is YOURSPROTOP_TOKEN, or else the workspace's own.
     """
     from yoursprotop.schemas.studies import Simulation
-    from yoursprotop.store.workspace import Workspace
     from yoursprotop.study.exports import as_markdown
 
     address = urlsplit(link)
     folder, _, study = address.path.rstrip("/").rpartition("/")
     if address.scheme not in ("http", "https") or folder != "/study" or not study.isalnum():
         raise BadInput("Give the study's whole link, such as http://127.0.0.1:8000/study/ID.")
-    token = os.environ.get(TOKEN_VARIABLE, "").strip() or Workspace(workspace).secrets.owner_token
+    token = secret(TOKEN_VARIABLE) or open_workspace(workspace).owner_token()
     settings = Simulation(participants=participants, error_rate=error_rate, pace=pace, seed=seed)
     note(f"Running {participants} simulated participants...")
     server = f"{address.scheme}://{address.netloc}"

@@ -5,9 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from yoursprotop.cli.options import DEFAULT_WORKSPACE, Json, Seed, VersionName, WorkspacePath
+from yoursprotop.cli.options import (
+    DEFAULT_WORKSPACE,
+    Force,
+    Json,
+    Seed,
+    VersionName,
+    WorkspacePath,
+    existing_workspace,
+    require_new_file,
+)
 from yoursprotop.cli.output import note, show
-from yoursprotop.errors import BadInput
 from yoursprotop.labels import DEFAULT_METHOD, Method
 
 if TYPE_CHECKING:
@@ -95,15 +103,12 @@ def explain(
 def export(
     version: VersionName,
     file: Annotated[Path, Argument(help="The bundle to write, such as birds.safetensors.")],
-    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    force: Force = False,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
     as_json: Json = False,
 ) -> None:
     """Save a version as one file that predicts with no server or workspace."""
-    if file.is_dir():
-        raise BadInput(f"{file} is a folder; give the name of the file to write.")
-    if file.exists() and not force:
-        raise BadInput(f"{file} exists already. Choose another name, or pass --force.")
+    require_new_file(file, force)
     _, at = _open(workspace, version)
     at.export(file)
 
@@ -114,11 +119,8 @@ def export(
 
 
 def _open(workspace: Path, version: str) -> tuple["Workspace", "Operations"]:
-    if not workspace.expanduser().is_dir():
-        raise BadInput(f"There is no workspace at {workspace}. `yoursprotop fit` makes one.")
+    opened = existing_workspace(workspace)
 
     from yoursprotop.service import local
-    from yoursprotop.store.workspace import Workspace
 
-    opened = Workspace(workspace)
     return opened, local.open_version(opened, version)

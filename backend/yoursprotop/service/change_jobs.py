@@ -10,7 +10,7 @@ from yoursprotop.jobs.lane import Lane
 from yoursprotop.jobs.workers import Workers
 from yoursprotop.schemas.changes import Change, Outcome, VersionRef
 from yoursprotop.schemas.resources import Progress
-from yoursprotop.service import versions
+from yoursprotop.service import storage, versions
 from yoursprotop.service.jobs import Run
 from yoursprotop.store.workspace import Workspace
 
@@ -28,20 +28,25 @@ class ChangeRequest(Document):
 class VersionJobs:
     """What the kinds share whose request has a `parent`."""
 
-    def __init__(self, workspace: Workspace, workers: Workers, lane: Lane, seconds: float) -> None:
+    def __init__(
+        self, workspace: Workspace, workers: Workers, lane: Lane, seconds: float, quota: int
+    ) -> None:
         self.lane = lane
         self.seconds = seconds
         self._workspace = workspace
         self._workers = workers
+        self._quota = quota
 
     def make(
         self, run: Run, parent: VersionRef, kind: str, work: Callable[["Operations"], Outcome]
     ) -> None:
         with self._workers.making(run.attempt, run.id, parent) as operations:
             outcome = work(operations)
+        size = versions.file_size(self._workspace, parent.model, outcome.version)
 
         def publish(session: Session) -> Outcome:
-            versions.record(session, run.member, parent, kind, outcome)
+            storage.require_room(session, run.member, size, self._quota)
+            versions.record(session, run.member, parent, kind, outcome, size)
             return outcome
 
         run.finish(publish)

@@ -216,8 +216,10 @@ class Jobs:
                     return True
             run.failure = _reason(error, kind, row)
             self._advance(row.id, "running", "failed", run.failure)
+            log.info("Job %s ended with no result", row.id, extra={"facts": {"kind": row.kind}})
             kind.clean_up(run, done=False)
         else:
+            log.info("Job %s is done", row.id, extra={"facts": {"kind": row.kind}})
             kind.clean_up(run, done=True)
         return False
 

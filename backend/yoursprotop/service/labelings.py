@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from sqlmodel import Session
+
 from yoursprotop.errors import Conflict, NotFound
 from yoursprotop.labels import Labels
 from yoursprotop.schemas.changes import Split, SplitOptions, VersionRef
 from yoursprotop.schemas.prototypes import Preview, Worksheet
 from yoursprotop.schemas.resources import Job, LabelingSession
-from yoursprotop.service import versions
+from yoursprotop.service import storage, versions
 from yoursprotop.service.running import Service
 from yoursprotop.store.tables import LabelingRow
 
@@ -27,6 +29,8 @@ def start(service: Service, caller: str, version: str, prototype: int) -> Labeli
     sheet = service.workers.at(ref).worksheet(prototype, {})
     row = LabelingRow(member_id=caller, version_id=ref.version, prototype=prototype)
     with service.workspace.database.writing() as session:
+        versions.still_there(session, ref)
+        _resize(service, session, row, {})
         session.add(row)
     return _described(Labeling(row, ref), sheet)
 
@@ -52,9 +56,10 @@ def relabel(
     with service.workspace.database.writing() as session:
         row = session.get(LabelingRow, labeling.row.id)
         if row is None:
-            raise NotFound("The model was deleted while it was being labelled.")
+            raise NotFound("This labeling session, or its version, has just been deleted.")
         if row.labels != stored:
             _require_revision(row, revision)
+            _resize(service, session, row, stored)
             row.labels, row.revision = stored, row.revision + 1
     return _described(Labeling(row, labeling.ref), sheet)
 
@@ -80,6 +85,12 @@ def split(
         seed=options.seed,
     )
     return service.change(labeling.row.member_id, labeling.ref, change, key)
+
+
+def _resize(service: Service, session: Session, row: LabelingRow, labels: dict[str, str]) -> None:
+    size, quota = storage.labeling_size(labels), service.settings.limits.member_bytes
+    storage.require_room(session, row.member_id, size - row.size, quota)
+    row.size = size
 
 
 def _require_revision(row: LabelingRow, revision: int | None) -> None:

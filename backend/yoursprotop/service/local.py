@@ -36,6 +36,8 @@ def open_version(workspace: Workspace, version: str) -> Operations:
 def change(workspace: Workspace, at: Operations, change: Change) -> Outcome:
     at.check(change)
     outcome = at.apply(change, new_id())
+    parent = VersionRef(at.model.id, at.version)
+    size = versions.file_size(workspace, parent.model, outcome.version)
     with workspace.database.writing() as session:
-        versions.record(session, OWNER, VersionRef(at.model.id, at.version), change.kind, outcome)
+        versions.record(session, OWNER, parent, change.kind, outcome, size)
     return outcome

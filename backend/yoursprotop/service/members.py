@@ -1,19 +1,36 @@
 """Who is calling, and the tokens that the owner hands out."""
 
 import hashlib
+import hmac
 import secrets
 
 from sqlmodel import col, select
 
 from yoursprotop.errors import BadInput, NotFound, Unauthorized
 from yoursprotop.schemas.resources import Member, NewMember
+from yoursprotop.settings import TOKEN_VARIABLE
 from yoursprotop.store.tables import OWNER, STUDIES, MemberRow
 from yoursprotop.store.workspace import Workspace
+
+TOKEN_IS_GIVEN = (
+    f"The owner's token is set by {TOKEN_VARIABLE}, so it cannot be rotated here. Change that "
+    "variable and restart the server."
+)
 
 
 def token_hash(token: str) -> str:
     """Tokens are long and random, so a fast hash is enough."""
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def same_token(given: str, expected: str | None) -> bool:
+    return expected is not None and hmac.compare_digest(given.encode(), expected.encode())
+
+
+def rotate_owner_token(workspace: Workspace) -> NewMember:
+    """The old one stops working at once, on a running server too."""
+    owner = member(workspace, OWNER)
+    return NewMember(**dict(owner), token=workspace.rotate_owner_token(TOKEN_IS_GIVEN))
 
 
 def holder_of(workspace: Workspace, token: str) -> str:
@@ -48,7 +65,7 @@ def issue(workspace: Workspace, name: str) -> NewMember:
 def revoke(workspace: Workspace, id: str) -> Member:
     """End a token. The member's versions stay."""
     if id == OWNER:
-        raise BadInput("The owner's token cannot be revoked.")
+        raise BadInput("The owner's token cannot be revoked, only rotated.")
     with workspace.database.writing() as session:
         row = session.get(MemberRow, id)
         if row is None:

@@ -10,7 +10,7 @@ from yoursprotop.jobs.pool import Pool
 from yoursprotop.jobs.workers import Workers
 from yoursprotop.schemas.changes import Change, VersionRef
 from yoursprotop.schemas.resources import Job, Model
-from yoursprotop.service import models, versions
+from yoursprotop.service import models, storage, versions
 from yoursprotop.service.change_jobs import CHANGE, ChangeJobs, ChangeRequest
 from yoursprotop.service.fit_jobs import FIT, FitJobs, FitRequest
 from yoursprotop.service.jobs import Jobs, Kind
@@ -46,9 +46,9 @@ class Service:
         self.study_splits = SplitJobs(*on_slots)
         self.fits = FitJobs(workspace, self.pool, limits)
         kinds: dict[str, Kind] = {
-            CHANGE: ChangeJobs(*on_slots),
+            CHANGE: ChangeJobs(*on_slots, limits.member_bytes),
             STUDY_SPLIT: self.study_splits,
-            STUDY_REPLAY: ReplayJobs(*on_slots),
+            STUDY_REPLAY: ReplayJobs(*on_slots, limits.member_bytes),
             FIT: self.fits,
         }
         self.jobs = Jobs(workspace.database, kinds, self.pool.missing)
@@ -58,6 +58,8 @@ class Service:
         request = ChangeRequest(parent=parent, change=change).model_dump(mode="json")
         if earlier := self.jobs.repeated(caller, key, request):
             return earlier
+        with self.workspace.database.reading() as session:  # checked again once its size is known
+            storage.require_room(session, caller, 1, self.settings.limits.member_bytes)
         self.workers.at(parent).check(change)
         row = JobRow(member_id=caller, kind=CHANGE, title=change.kind, request=request, key=key)
         return self.jobs.submit(row)

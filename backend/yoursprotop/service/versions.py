@@ -39,17 +39,35 @@ def version(workspace: Workspace, caller: str, ref: VersionRef) -> Version:
 
 def share(workspace: Workspace, caller: str, ref: VersionRef, shared: bool) -> Version:
     with workspace.database.writing() as session:
-        row = session.get_one(VersionRow, ref.version)
+        row = still_there(session, ref)
         if row.member_id != caller:
             raise Forbidden("Only the person who made a version can change who sees it.")
         row.shared = shared
     return version(workspace, caller, ref)
 
 
-def record(session: Session, maker: str, parent: VersionRef, kind: str, outcome: Outcome) -> None:
+def still_there(session: Session, ref: VersionRef) -> VersionRow:
+    row = session.get(VersionRow, ref.version)
+    if row is None:
+        raise NotFound(f"The version {ref.version!r} has just been deleted.")
+    return row
+
+
+def file_size(workspace: Workspace, model: str, version: str) -> int:
+    """Nothing, if its model has just been deleted."""
+    try:
+        return workspace.shelf.model(model).version(version).stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
+def record(
+    session: Session, maker: str, parent: VersionRef, kind: str, outcome: Outcome, size: int
+) -> None:
     """Make a version visible, once its file is whole."""
     if session.get(ModelRow, parent.model) is None:
         raise NotFound("The model was deleted while this change was being made.")
+    still_there(session, parent)
     session.add(
         VersionRow(
             id=outcome.version,
@@ -58,6 +76,7 @@ def record(session: Session, maker: str, parent: VersionRef, kind: str, outcome:
             member_id=maker,
             kind=kind,
             summary=outcome.summary,
+            size=size,
         )
     )
 

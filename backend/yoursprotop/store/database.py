@@ -1,70 +1,104 @@
-"""The connection to the database, brought to this release's schema as it opens."""
+"""The connection to the database: SQLite in the workspace's folder, or PostgreSQL by its URL."""
 
+import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from sqlite3 import Connection
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from filelock import FileLock
-from sqlalchemy import URL, event
+from sqlalchemy import URL, Connection, Engine, event
+from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlmodel import Session, create_engine
 
-from yoursprotop.errors import Conflict
+from yoursprotop.errors import Unavailable
+from yoursprotop.store import postgres
 
-MIGRATIONS = Path(__file__).with_name("migrations")
+FILE = "yoursprotop.db"
 
 
 class Database:
-    def __init__(self, file: Path) -> None:
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(file)),
-            connect_args={"timeout": 30},
-            pool_size=16,
-            max_overflow=-1,
-        )
-        event.listen(self.engine, "connect", _configure)
+    def __init__(self, folder: Path, url: str | None = None) -> None:
+        self.file = None if url else folder / FILE
+        self.engine = postgres.engine_for(url) if url else _sqlite(folder / FILE)
         self._writing = threading.Lock()
-        with FileLock(file.with_suffix(".lock")):
-            self._migrate()
+
+    def __str__(self) -> str:
+        """For messages, so with no password."""
+        url = self.engine.url
+        if self.file:
+            return f"the database {self.file}"
+        place = f" at {url.host}:{url.port or 5432}" if url.host else ""
+        return f"the PostgreSQL database {url.database or url.username!r}{place}"
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with Session(self.engine, expire_on_commit=False) as session:
-            yield session
+        try:
+            with Session(self.engine, expire_on_commit=False) as session:
+                yield session
+        except DBAPIError as error:
+            if self.file or not (
+                error.connection_invalidated or isinstance(error, OperationalError)
+            ):
+                raise
+            raise Unavailable("The database does not answer. Try again shortly.") from error
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """One transaction, on disk when the block ends.
 
-        Writers of this process take turns here, where SQLite would have them poll and sleep.
+        Writers of this process take turns here, so what one has read holds until it commits.
         """
         with self._writing, self.reading() as session, session.begin():
             yield session
 
-    def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-        with self.engine.begin() as connection:
-            current = MigrationContext.configure(connection).get_current_revision()
-            if current is not None and current not in known:
-                raise Conflict(
-                    f"This workspace was written by a newer release of YoursProtoP (database "
-                    f"format {current}; this release reads up to {known[0]}). Upgrade to open it."
-                )
-            if current != known[0]:
-                # The driver leaves schema changes outside transactions unless one is open.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
+    @contextmanager
+    def altering(self) -> Iterator[Connection]:
+        """One transaction that may change the schema, while other processes' wait."""
+        with self._explained(), self.engine.begin() as connection:
+            # SQLite's driver leaves schema changes outside transactions unless one is open.
+            lock = f"SELECT pg_advisory_xact_lock({postgres.SCHEMA_LOCK})"
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.file else lock)
+            yield connection
+
+    @contextmanager
+    def frozen(self) -> Iterator[Connection]:
+        """The database as it is at one moment, while others go on writing."""
+        with self._explained(), self.engine.begin() as connection:
+            repeatable = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+            connection.exec_driver_sql("BEGIN" if self.file else repeatable)
+            yield connection
+
+    @contextmanager
+    def serving(self, displaced: Callable[[], None]) -> Iterator[None]:
+        """Be the only server. For SQLite, the lock on its folder sees to that."""
+        if self.file:
+            yield
+        else:
+            with postgres.sole_server(self.engine, displaced):
+                yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise Unavailable(f"Cannot use {self}: {cause}") from None
 
 
-def _configure(connection: Connection, _: object) -> None:
+def _sqlite(file: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(file)),
+        connect_args={"timeout": 30},
+        pool_size=16,
+        max_overflow=-1,
+        hide_parameters=True,  # errors are logged, and the values are people's
+    )
+    event.listen(engine, "connect", _configure)
+    return engine
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
     )

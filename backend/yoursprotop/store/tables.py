@@ -4,7 +4,7 @@ import secrets
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlmodel import JSON, Field, Index, SQLModel
+from sqlmodel import JSON, BigInteger, Field, Index, SQLModel
 
 SQLModel.metadata.naming_convention = {
     "pk": "pk_%(table_name)s",
@@ -29,11 +29,18 @@ class Row(SQLModel):
     created: datetime = Field(default_factory=now)
 
 
+class WorkspaceRow(Row, table=True):
+    """The one row whose id says which folder this database goes with."""
+
+    __tablename__ = "workspace"
+
+
 class MemberRow(Row, table=True):
     __tablename__ = "members"
 
     name: str
     token_hash: str | None = Field(default=None, unique=True)  # None: the owner, or revoked
+    quota: int | None = Field(default=None, sa_type=BigInteger)  # None: the server's default
 
 
 class ModelRow(Row, table=True):
@@ -47,6 +54,7 @@ class ModelRow(Row, table=True):
 
 class VersionRow(Row, table=True):
     __tablename__ = "versions"
+    __table_args__ = (Index("ix_versions_member_id_size", "member_id", "size"),)
 
     model_id: str = Field(foreign_key="models.id", ondelete="CASCADE", index=True)
     parent_id: str | None = None
@@ -54,16 +62,19 @@ class VersionRow(Row, table=True):
     kind: str
     summary: str
     shared: bool = False
+    size: int = 0  # of its file, in bytes
 
 
 class LabelingRow(Row, table=True):
     __tablename__ = "labelings"
+    __table_args__ = (Index("ix_labelings_member_id_size", "member_id", "size"),)
 
     member_id: str = Field(foreign_key="members.id")
     version_id: str = Field(foreign_key="versions.id", ondelete="CASCADE", index=True)
     prototype: int
     labels: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
     revision: int = 0
+    size: int = 0  # the bytes that it counts for in a quota
 
 
 class JobRow(Row, table=True):

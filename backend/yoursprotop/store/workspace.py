@@ -3,32 +3,46 @@
 import hashlib
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from sqlmodel import Session, delete, select
 
 from yoursprotop.data.folder import ModelFolder, Shelf
 from yoursprotop.errors import BadInput, Conflict
 from yoursprotop.files import Document, publishing
 from yoursprotop.links import PictureLinks
-from yoursprotop.store.database import Database
+from yoursprotop.settings import DATABASE_VARIABLE
+from yoursprotop.store import schema
+from yoursprotop.store.database import FILE, Database
+from yoursprotop.store.tables import WorkspaceRow
+
+RESTORING = "restoring"
 
 
 class Secrets(Document):
     owner_token: str
     picture_key: str
 
+    @property
+    def identity(self) -> str:
+        """Of the workspace, for its database to keep. The picture key never changes."""
+        return hashlib.sha256(f"workspace {self.picture_key}".encode()).hexdigest()
+
 
 class Workspace:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, database_url: str | None = None) -> None:
         """Open the workspace at `path`, making it if there is none."""
         self.path = path.expanduser().absolute()
         if self.path.is_file():
             raise BadInput(f"The workspace {path} is a file; give a folder.")
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.database = Database(self.path / "yoursprotop.db")
-        self.secrets = self._secrets()
+        self.secrets_file = self.path / "secrets.json"
+        self.database = Database(self.path, database_url)
+        self._require_no_mix_up()
+        with self._changing_secrets():
+            self.secrets = self._paired()
         self.links = PictureLinks(bytes.fromhex(self.secrets.picture_key))
         self.shelf = Shelf(self.path / "models")
 
@@ -49,17 +63,74 @@ class Workspace:
     def downloads(self) -> Path:
         return self.path / "downloads"
 
-    def _secrets(self) -> Secrets:
-        file = self.path / "secrets.json"
-        with FileLock(file.with_suffix(".lock")):
-            if not file.exists():
-                new = Secrets(
-                    owner_token=secrets.token_urlsafe(32), picture_key=secrets.token_hex(32)
+    def owner_token(self) -> str:
+        """As it is now: another process may have rotated it."""
+        return self._saved_secrets().owner_token
+
+    def rotate_owner_token(self, otherwise: str) -> str:
+        """Fails with the given message while a server has a token of its own."""
+        with self._changing_secrets(), self.overriding_token(otherwise):
+            self._save(self.secrets.model_copy(update={"owner_token": secrets.token_urlsafe(32)}))
+            return self.owner_token()
+
+    def overriding_token(self, otherwise: str) -> AbstractContextManager[None]:
+        return exclusively(self.path / "token.lock", otherwise)
+
+    def _require_no_mix_up(self) -> None:
+        if (self.path / RESTORING).exists():
+            raise Conflict(
+                f"A restore into {self.path} has not finished. If it was interrupted, empty the "
+                "folder and its database, and restore again."
+            )
+        if (self.path / FILE).exists() and not self.database.file:
+            raise Conflict(
+                f"The workspace {self.path} keeps its data in SQLite. Unset {DATABASE_VARIABLE}, "
+                "or move it to PostgreSQL with `yoursprotop backup` and `restore`."
+            )
+        if self.database.file and self.secrets_file.exists() and not self.database.file.exists():
+            raise Conflict(
+                f"The workspace {self.path} has no {FILE}. If it uses PostgreSQL, set "
+                f"{DATABASE_VARIABLE}; if the file is lost, restore a backup."
+            )
+
+    def _paired(self) -> Secrets:
+        """Bring the database up to date, unless it and the folder are strangers."""
+        saved = self._saved_secrets() if self.secrets_file.exists() else None
+        with self.database.altering() as connection:
+            if saved and schema.revision(connection) is None:
+                raise Conflict(
+                    f"The workspace {self.path} is in use, but {self.database} is empty. Set "
+                    f"{DATABASE_VARIABLE} to the database it belongs to, or restore a backup."
                 )
-                with publishing(file) as scratch:
-                    scratch.touch(mode=0o600)
-                    scratch.write_text(new.model_dump_json(), encoding="utf-8")
-        return Secrets.model_validate_json(file.read_bytes())
+            schema.migrate(connection)
+        own = saved or Secrets(
+            owner_token=secrets.token_urlsafe(32), picture_key=secrets.token_hex(32)
+        )
+        with self.database.altering() as connection, Session(connection) as session:
+            if not saved and self.database.file:  # new secrets for the folder's own database
+                session.exec(delete(WorkspaceRow))
+            claim = session.exec(select(WorkspaceRow.id)).first()
+            if claim is None:
+                self._save(own)
+                session.add(WorkspaceRow(id=own.identity))
+                session.flush()
+            elif claim != own.identity:
+                raise Conflict(
+                    f"Cannot open {self.path} with {self.database}, which belongs to another "
+                    f"workspace. Check --workspace and {DATABASE_VARIABLE}."
+                )
+        return own
+
+    def _changing_secrets(self) -> FileLock:
+        return FileLock(self.secrets_file.with_suffix(".lock"))
+
+    def _saved_secrets(self) -> Secrets:
+        return Secrets.model_validate_json(self.secrets_file.read_bytes())
+
+    def _save(self, new: Secrets) -> None:
+        with publishing(self.secrets_file) as scratch:
+            scratch.touch(mode=0o600)
+            scratch.write_text(new.model_dump_json(), encoding="utf-8")
 
 
 @contextmanager

@@ -120,7 +120,11 @@ export interface paths {
         get: operations["get_version"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Version
+         * @description Delete a version of yours that nothing builds on, with your labeling sessions on it.
+         */
+        delete: operations["delete_version"];
         options?: never;
         head?: never;
         /**
@@ -334,7 +338,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * List Labelings
+         * @description Your own, oldest first.
+         */
+        get: operations["list_labelings"];
         put?: never;
         /**
          * Start Labeling
@@ -358,7 +366,11 @@ export interface paths {
         get: operations["get_labeling"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Labeling
+         * @description The versions that were split with its labels stay.
+         */
+        delete: operations["delete_labeling"];
         options?: never;
         head?: never;
         patch?: never;
@@ -581,6 +593,67 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/members/owner/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rotate Owner Token
+         * @description Replace the owner's token. The one that made this call stops working at once.
+         */
+        post: operations["rotate_owner_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get My Storage
+         * @description What you store, and how much you may.
+         */
+        get: operations["get_my_storage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/members/{member}/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Storage */
+        get: operations["get_storage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Set Quota
+         * @description Give one member a quota of their own. Lowering it deletes nothing.
+         */
+        patch: operations["set_quota"];
         trace?: never;
     };
     "/api/v1/cluster": {
@@ -2088,6 +2161,16 @@ export interface components {
              */
             next: string | null;
         };
+        /** Page[StoredLabeling] */
+        Page_StoredLabeling_: {
+            /** Items */
+            items: components["schemas"]["StoredLabeling"][];
+            /**
+             * Next
+             * @description The cursor of the next page, if there is one.
+             */
+            next: string | null;
+        };
         /** Page[Study] */
         Page_Study_: {
             /** Items */
@@ -2447,6 +2530,14 @@ export interface components {
             /** Capacity */
             capacity: number;
         };
+        /** Quota */
+        Quota: {
+            /**
+             * Quota
+             * @description In bytes; null for the server's default.
+             */
+            quota: number | null;
+        };
         /** Relabeling */
         Relabeling: {
             /**
@@ -2640,6 +2731,42 @@ export interface components {
              * @description Of the whole study. It never falls.
              */
             fraction: number;
+        };
+        /**
+         * Storage
+         * @description In bytes.
+         */
+        Storage: {
+            /** Used */
+            used: number;
+            /** Versions */
+            versions: number;
+            /** Labeling Sessions */
+            labeling_sessions: number;
+            /**
+             * Quota
+             * @description Null for the owner, who has none.
+             */
+            quota: number | null;
+        };
+        /** StoredLabeling */
+        StoredLabeling: {
+            /** Id */
+            id: string;
+            /** Version */
+            version: string;
+            /** Prototype */
+            prototype: string;
+            /**
+             * Size
+             * @description The bytes that it counts for.
+             */
+            size: number;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
         };
         /** Study */
         Study: {
@@ -3302,6 +3429,48 @@ export interface operations {
             };
         };
     };
+    delete_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A version's id, or a model's name for its first. */
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
     share_version: {
         parameters: {
             query?: never;
@@ -3839,6 +4008,51 @@ export interface operations {
             };
         };
     };
+    list_labelings: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description A page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StoredLabeling_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
     start_labeling: {
         parameters: {
             query?: never;
@@ -3903,6 +4117,47 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["LabelingSession"];
                 };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    delete_labeling: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem document, whose `detail` names the cause. */
             default: {
@@ -4509,6 +4764,178 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    rotate_owner_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewMember"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_my_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    get_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    set_quota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Quota"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
                 };
             };
             /** @description A problem document, whose `detail` names the cause. */

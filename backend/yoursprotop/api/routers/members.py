@@ -33,3 +33,9 @@ def add_member(body: Invitation, service: ServiceDep) -> NewMember:
 def revoke_member(member: str, service: ServiceDep) -> Member:
     """End the member's token at once. The versions that they shared stay."""
     return members.revoke(service.workspace, member)
+
+
+@router.post("/members/owner/token", dependencies=[OWNER_ONLY])
+def rotate_owner_token(service: ServiceDep) -> NewMember:
+    """Replace the owner's token. The one that made this call stops working at once."""
+    return members.rotate_owner_token(service.workspace)
