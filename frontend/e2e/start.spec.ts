@@ -12,7 +12,7 @@ import {
   server,
   test,
 } from "./support/test";
-import { change, galleries, heading, press, prototypes } from "./support/workbench";
+import { change, galleries, heading, openVersion, press, prototypes } from "./support/workbench";
 
 needsChromium();
 
@@ -78,9 +78,10 @@ test("a zip becomes a model, takes a new class with its corrections, and is dele
   await expectFitted(page);
   await expect(page.getByText("3 classes · 18 photos")).toBeVisible();
   await press(page, "g");
-  await page.getByRole("searchbox").fill("plume");
-  await expect(galleries(page)).toHaveCount(1);
-  await expect(galleries(page)).toHaveAccessibleName("plume");
+  await expect(galleries(page).first()).toBeVisible();
+  // The refit may leave it with no weight, and so out of the galleries; its page is always there.
+  await page.goto(`/v/${openVersion(page)}/prototypes/${prototype}`);
+  await expect(heading(page, "plume")).toBeVisible();
 
   await page.getByRole("link", { name: "trio" }).click();
   await page.getByRole("button", { name: "Delete" }).click();

@@ -18,8 +18,13 @@ export async function serve(workspace: string, ...options: string[]) {
   const child = spawn(
     program("yoursprotop"),
     ["serve", "--json", "--port", "0", "--workspace", workspace, ...options],
-    { env: { ...process.env, YOURSPROTOP_TOKEN: token }, stdio: ["ignore", "pipe", "inherit"] },
+    {
+      env: { ...process.env, YOURSPROTOP_TOKEN: token, YOURSPROTOP_LOG_LEVEL: "warning" },
+      stdio: ["ignore", "pipe", "inherit"],
+    },
   );
+  // A run that dies before its teardown must not leave a server behind.
+  process.once("exit", () => child.kill());
   const exited = once(child, "exit");
   const stop = async () => {
     child.kill();
