@@ -61,10 +61,10 @@ def test_class_weights_are_redrawn_like_the_others(index):
         split(index, MIXED, true_labels(), SplitSettings("paper", seed, paper=untuned))
         for seed in range(60)
     )
-    drawn = torch.cat([done.index.head.weights[8:].flatten() for done in splits])
-    others = index.head.weights[1:]
+    drawn = torch.cat([done.index.head.weights[8:].flatten() for done in splits]).numpy()
+    others = index.head.weights[1:].double().numpy()
     assert drawn.mean() == pytest.approx(
-        others.mean(), abs=3 * others.std() / math.sqrt(len(drawn))
+        others.mean(), abs=3 * float(others.std()) / math.sqrt(len(drawn))
     )
     assert drawn.std() == pytest.approx(others.std(), rel=0.2)
 

@@ -38,16 +38,21 @@ def resolved(settings: ClusterSettings) -> ClusterSettings:
 
 
 def variables(settings: ClusterSettings) -> dict[str, str]:
+    loopback = _is_loopback(settings.node_address)
     return {
         # Whatever its name says, "0" is what holds Ray to loopback on Linux too. A node that
         # others reach has its address given, so that Ray never looks for one.
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0" if _is_loopback(settings.node_address) else "1",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0" if loopback else "1",
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_USAGE_STATS_REPORT_URL": "",
         "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": settings.token or secrets.token_hex(32),
         "RAY_GCS_SERVER_PORT": str(settings.port if settings.node_address else 0),
+        # Ray's helpers outlive a killed head by this long. Loopback has no outage to ride out.
+        "RAY_gcs_rpc_server_reconnect_timeout_s": "10" if loopback else "60",
+        # Below the API, with room left for a fit to go far below a split.
+        "RAY_worker_niceness": "4",
     }
 
 

@@ -22,7 +22,7 @@ from yoursprotop.schemas.resources import Progress
 # Reads have threads of their own, so they pass a job, and neither holds up a cancellation.
 READ_THREADS = 3
 OTHER_THREADS = {"job": 1, "control": 1}
-FIT_NICENESS = 10  # so that a fit yields the cores to a split
+FIT_NICENESS = 15  # so that a fit yields the cores to a split
 
 
 class Worker:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import httpx
 import numpy as np
@@ -106,9 +106,8 @@ class Backbone(nn.Module):
 
 
 def _last_map(network: Any, photos: Tensor) -> Tensor:
-    last: Tensor
-    last = network.forward_intermediates(photos, indices=1, norm=True, intermediates_only=True)[0]
-    return last
+    maps = network.forward_intermediates(photos, indices=1, norm=True, intermediates_only=True)
+    return cast(Tensor, maps[0])
 
 
 def _fetch(source: str) -> tuple[nn.Module, dict[str, Any]]:
