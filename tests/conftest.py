@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -20,7 +19,6 @@ settings.load_profile("seeded")
 os.environ.pop(DATABASE_VARIABLE, None)  # a developer's own database is not for tests
 
 BACKBONE = "resnet18.a1_in1k"
-SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@ import torch
 from tests.planted import CELLS, MIXED, PURE, concept_of
 from yoursprotop.concepts import editing
 from yoursprotop.concepts.splitting import SplitSettings, split
+from yoursprotop.net.edits import Edit
 
 
 def test_a_removed_prototype_keeps_its_kernel_and_never_votes_again(index):
@@ -27,3 +28,9 @@ def test_halves_of_one_concept_are_duplicates_and_two_concepts_are_not(index):
     labels = {photo * CELLS: concept_of(photo * CELLS) for photo in range(6)}
     both = split(halves.index, MIXED, labels, SplitSettings())
     assert [pair.prototypes for pair in editing.duplicates(both.index)] == [(8, 9)]
+
+
+def test_a_named_prototype_stays_listed_when_it_loses_its_votes(index):
+    silent = index.head.weights.index_fill(0, torch.tensor([2, 3]), 0)
+    _, named = index.after(Edit(names={2: "wing"})).reweighed(Edit(), silent)
+    assert named.head.listed == (0, 1, 2, 4, 5, 6, 7)

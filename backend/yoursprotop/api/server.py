@@ -7,6 +7,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
+from typing import Any
 
 import uvicorn
 
@@ -20,6 +21,14 @@ from yoursprotop.store.workspace import Workspace, exclusively
 log = logging.getLogger(__name__)
 GRACE_SECONDS = 3
 KEEP_ALIVE_SECONDS = 75  # longer than a proxy's, so that it is the proxy that hangs up
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Or a long `wait` would outlast the grace period, and be cut off with a 500.
+        app: Any = self.config.app
+        app.state.service.jobs.release_waiters()
+        await super().shutdown(sockets)
 
 
 def serve(
@@ -55,7 +64,7 @@ def serve(
         shown = f"[{host}]" if ":" in host else host
         announce(f"http://{shown}:{listener.getsockname()[1]}")
         log.info("Serving with %s", workspace.database)
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -48,6 +48,9 @@ def connected(settings: ClusterSettings) -> Iterator[None]:
         stack.callback(ray.shutdown, wait_for_processes=True)
         try:
             ray.init(log_to_driver=False, logging_level=logging.ERROR, **options)
+        except ray.exceptions.AuthenticationError as error:
+            refused = f"The cluster refused the token in {environment.TOKEN_VARIABLE}."
+            raise Unavailable(refused) from error
         except (ConnectionError, ray.exceptions.RayError) as error:
             raise Unavailable(f"Ray did not start: {error}") from error
         signal.signal(signal.SIGTERM, on_terminate)  # ray.init put its own there

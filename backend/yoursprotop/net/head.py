@@ -114,8 +114,9 @@ class Head:
 
     @cached_property
     def listed(self) -> tuple[int, ...]:
-        """The prototypes that a person sees."""
-        return tuple(sorted((self.edited & self.leaves | set(self.voting)) - self.removed))
+        """The prototypes that a person sees: those that vote, and those they made or named."""
+        touched = self.edited.union(self.names) & self.leaves
+        return tuple(sorted(touched.union(self.voting) - self.removed))
 
     def activations(self, features: Tensor) -> Tensor:
         """The dense forward pass: (..., width) -> (..., ids)."""

@@ -3,7 +3,8 @@
 import logging
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -170,6 +171,11 @@ class Jobs:
         pending = self._pending.get(id)
         return pending.ending if pending else None
 
+    def release_waiters(self) -> None:
+        """Have everyone who waits for a job answered now, with its state as it is."""
+        for pending in list(self._pending.values()):
+            _resolve(pending.ending)
+
     def stop(self, interrupt: Callable[[], None]) -> None:
         """Leave unfinished jobs for the next start. `interrupt` breaks off the running ones."""
         self.stopping = True
@@ -249,7 +255,7 @@ class Jobs:
     def _ended(self, row: JobRow) -> None:
         self._kinds[row.kind].lane.leave(row.id)
         if pending := self._pending.pop(row.id, None):
-            pending.ending.set_result(None)
+            _resolve(pending.ending)
 
     def _repeat_of(self, earlier: JobRow, request: Mapping[str, Any]) -> Job:
         if earlier.request != request:
@@ -264,6 +270,11 @@ class Jobs:
             "missing": self._missing() if row.state in UNFINISHED else None,
         }
         return Job.model_validate({**row.model_dump(), **live})
+
+
+def _resolve(ending: Future[None]) -> None:
+    with suppress(InvalidStateError):
+        ending.set_result(None)
 
 
 def _reason(error: Exception, kind: Kind, row: JobRow) -> str:

@@ -243,7 +243,7 @@ export interface paths {
         };
         /**
          * List Prototypes
-         * @description The prototypes that count for some class or came from a split or merge.
+         * @description The prototypes that count for some class, came from a split or merge, or have a name.
          */
         get: operations["list_prototypes"];
         put?: never;

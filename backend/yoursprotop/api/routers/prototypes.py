@@ -26,7 +26,7 @@ def list_prototypes(
     label: Annotated[str | None, Query(alias="class", description="Only its voters.")] = None,
     patches: Annotated[int, Query(ge=0, le=10, description="Patches to include for each.")] = 0,
 ) -> Page[Prototype]:
-    """The prototypes that count for some class or came from a split or merge."""
+    """The prototypes that count for some class, came from a split or merge, or have a name."""
     return service.workers.at(ref).prototypes(Selection(order, search, label, patches), window)
 
 
