@@ -24,6 +24,7 @@ export function DotPlot({
   return (
     <svg className="dot-plot" height={2 * MIDDLE} aria-hidden>
       <line className="axis" x1="0" x2="100%" y1={MIDDLE} y2={MIDDLE} />
+      {from < 0 && <line className="axis" {...upright(0)} />}
       {low !== null && high !== null && (
         <line className="interval" x1={x(low)} x2={x(high)} y1={MIDDLE} y2={MIDDLE} />
       )}

@@ -39,7 +39,7 @@ export function EstimateTable({ rows }: { rows: Row[] }) {
     <table className="study-estimates">
       <thead>
         <tr>
-          {["Measure", "Mean ± SD", "95% interval", "People", "Each person"].map((name) => (
+          {["Measure", "Mean ± SD", "95% interval", "n", "Each participant"].map((name) => (
             <th key={name}>{name}</th>
           ))}
         </tr>

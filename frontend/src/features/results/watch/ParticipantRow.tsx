@@ -24,18 +24,19 @@ interface Props {
 export function ParticipantRow({ study, participant }: Props) {
   const { id, cohort, external_id, status, phase, steps, splits, last_seen } = participant;
   const stage = status !== "active" ? status : phase === "finished" ? "completed" : phase;
-  const erased = status === "declined" || status === "withdrawn";
   return (
     <tr>
       <td>
         <code title={id}>{id.slice(0, 8)}</code> {cohort === "simulated" && <SimulatedTag />}
       </td>
-      <td className="study-id">{external_id ?? "–"}</td>
+      <td className="study-id">{external_id}</td>
       <td>{STAGES[stage]}</td>
       <td>{steps}</td>
       <td>{splits}</td>
-      <td>{erased ? "–" : when(last_seen)}</td>
-      <td>{!erased && <Actions study={study} participant={participant} />}</td>
+      <td>{when(last_seen)}</td>
+      <td>
+        <Actions study={study} participant={participant} />
+      </td>
     </tr>
   );
 }

@@ -24,14 +24,14 @@ export function WorkedExample() {
         <b>Inconsistent.</b> This group mixes heads, wheels and a flower.
       </Row>
       <Row things={MIXED} alt="The heads marked A, the wheels B, the flower Something else" marked>
-        <b>So you sort it.</b> Here heads are A, wheels are B, and the flower is Something else.
+        <b>So you sort it.</b> Heads are A, wheels B, and the flower Something else.
       </Row>
       <Row things={WHEELS} alt="Six wheels">
-        <b>At the end, you compare.</b> This new group is more consistent than the mixed one.
+        <b>Later, you compare.</b> This new group is more consistent than the mixed one.
       </Row>
       <p className="muted">
-        The real pictures are close-ups cut from photos, so they may be blurry. You do not need to
-        know what a thing is called.
+        The real pictures are close-ups cut from photos, so they may be blurry. Fur, sky or plain
+        background is a kind of thing too. You do not need to know what a thing is called.
       </p>
     </section>
   );

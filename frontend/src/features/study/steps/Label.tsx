@@ -73,7 +73,7 @@ export function Label({ token, step, open, answer }: StepProps<"label"> & { toke
               list.current?.focus({ preventScroll: true });
             }}
           >
-            {name}
+            {label === "other" ? name : `Mark ${name}`}
           </Button>
         ))}
         <Button

@@ -20,7 +20,7 @@ export function useSorting(token: string, step: StepOf<"label">) {
     current,
     left: patches.filter(({ id }) => !labels[id]).length,
     select: (place: number) => setCurrent((place + patches.length) % patches.length),
-    mark(label: string) {
+    mark: (label: string) => {
       const next = { ...labels, [patches[current]!.id]: label };
       unsentLabels(token).set({ step: step.id, labels: next });
       setLabels(next);
