@@ -26,6 +26,17 @@ def publishing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def remove_unfinished(folder: Path) -> None:
+    """Delete what `publishing` left below `folder` in a process that was killed."""
+    for scratch in folder.rglob(".*"):
+        scratch.unlink()
+
+
+def as_text(name: str | Path) -> str:
+    """A name from the system as storable text. Different bytes stay different."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 

@@ -4,6 +4,7 @@ import pytest
 
 import yoursprotop
 from tests.calls import problem
+from tests.jobs.nodes import eventually
 
 
 def start(calls, version="creatures"):
@@ -124,3 +125,21 @@ def test_the_bundle_predicts_as_the_server_does_after_every_kind_of_edit(
         }
         added = sum(item["activation"] * item["weight"] for item in served["evidence"])
         assert added == pytest.approx(served["score"])
+
+
+def test_a_refused_download_leaves_no_bundle_behind(server, owner):
+    answer = owner.http.get("/versions/creatures/bundle", headers={"Range": "bytes=9999999999-"})
+    assert answer.status_code == 416
+    eventually(lambda: not list((server.workspace / "downloads").iterdir()))
+
+
+def test_one_persons_slow_previews_are_limited(owner):
+    session = start(owner)
+    put(owner, session, session["suggested"])
+    path = f"/labeling-sessions/{session['id']}/preview?method=paper"
+    with ThreadPoolExecutor(12) as threads:
+        assert {answer.status_code for answer in threads.map(owner.http.get, [path] * 12)} == {
+            200,
+            429,
+        }
+    assert owner.http.get(path).status_code == 200

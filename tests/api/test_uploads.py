@@ -28,7 +28,10 @@ def test_a_zip_becomes_a_model_that_can_be_deleted(server, owner, creatures):
     (patch,) = owner.patches(owner.prototypes("zipped")[0]["id"], "zipped", limit=1)
     assert owner.http.get(server.url + patch["url"]).status_code == 200
 
+    named = {"kind": "rename", "prototype": owner.prototypes("zipped")[0]["id"], "name": "private"}
+    renaming = owner.change(named, "zipped")["version"]
     assert owner.http.delete("/models/zipped").status_code == 204
+    problem(owner.http.get(f"/jobs/{renaming}"), 404)
     problem(owner.http.get("/versions/zipped/prototypes"), 404)
     problem(owner.http.get(server.url + patch["url"]), 404)
     assert not (server.workspace / "models" / job["result"]["model"]).exists()

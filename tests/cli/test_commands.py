@@ -63,6 +63,7 @@ def test_the_commands_take_a_folder_to_a_split_bundle(run, creatures, tmp_path):
         ("fit {photos} --name creatures", "already taken"),
         ("fit {photos} --name a/b", "slash"),
         ("fit {photos} --name new --backbone nope", "'nope' is neither"),
+        ("detect caf\udce9", r"caf\\xe9"),
         ("evaluate nope", "no version or model 'nope'"),
         ("evaluate creatures --workspace {empty}/missing", "no workspace at"),
         ("explain creatures {photos}/creatures.json", "creatures.json: The file is not a picture"),

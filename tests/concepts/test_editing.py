@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import torch
 
 from tests.planted import CELLS, MIXED, PURE, concept_of
 from yoursprotop.concepts import editing
+from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.splitting import SplitSettings, split
 from yoursprotop.net.edits import Edit
 
@@ -34,3 +37,17 @@ def test_a_named_prototype_stays_listed_when_it_loses_its_votes(index):
     silent = index.head.weights.index_fill(0, torch.tensor([2, 3]), 0)
     _, named = index.after(Edit(names={2: "wing"})).reweighed(Edit(), silent)
     assert named.head.listed == (0, 1, 2, 4, 5, 6, 7)
+
+
+def test_only_a_new_class_may_take_up_a_prototype_that_was_never_listed(index):
+    labels = dict(zip([0, 27, 9, 36, 18, 45], "AABBCC", strict=True))
+    head = split(index, MIXED, labels, SplitSettings()).index.head
+    # The three children give the classes away, but are made to look like the background's sinks.
+    hidden = replace(
+        head, weights=head.weights.index_fill(0, torch.tensor([8, 9, 10]), 0), edited=frozenset()
+    )
+    weights = editing.with_classes(
+        Index.build(hidden, index.features, index.labels), 2
+    ).head.weights
+    assert not weights[8:, :2].any()
+    assert weights[10, 2] > 0

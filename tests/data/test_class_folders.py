@@ -84,7 +84,7 @@ def test_a_name_that_is_not_utf8_becomes_storable_text(write):
         folder = write([os.fsdecode(b"caf\xe9/a.jpg"), "dog/b.jpg"])
     except OSError:
         pytest.skip("this file system takes only UTF-8 names")
-    assert read_collection(folder).classes == ("caf\ufffd", "dog")
+    assert read_collection(folder).classes == (r"caf\xe9", "dog")
 
 
 def test_a_circular_link_repeats_no_photo(write):

@@ -108,9 +108,11 @@ def test_an_interrupted_fit_resumes_and_rereads_only_what_changed(workspace, pho
     assert models.models(workspace) == []
 
     Image.open(photos / "a" / "0.jpg").rotate(180).save(photos / "a" / "0.jpg")
+    (workspace.draft("model").path / ".half-written.npy").touch()
     opened, real = [], extraction.open_upright
     monkeypatch.setattr(extraction, "open_upright", lambda data: opened.append(1) or real(data))
     _, resumed = fitted(workspace, photos)
+    assert not list(resumed.model.folder.path.rglob(".*"))
     assert len(opened) == 2 + 4  # the changed shard, and the two that were not saved
     assert torch.equal(resumed.head.weights, fitted(workspace, photos, "whole")[1].head.weights)
 

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from harness.server import Server
 from tests.calls import Calls, zipped
 from tests.jobs.nodes import Nodes, ended, eventually, slots, submit
 from yoursprotop.data.creatures import write_creatures
@@ -102,3 +103,14 @@ def test_a_fit_spreads_over_the_nodes_leaves_the_slots_free_and_resumes_from_its
             eventually(lambda: not nodes.workers(both[1], "Fitter"))
     copies = (workspace / "models" / fit["id"] / "photos").iterdir()
     assert sum(copy.stat().st_mtime < killed for copy in copies) >= 128 * saved > 0
+
+
+def test_a_read_outlives_a_worker_that_hangs(copy_workspace):
+    with Server(copy_workspace(), "--workers", "1") as server:
+        before = Calls(server.api).prototypes()
+        (worker,) = (
+            one for one in server.descendants() if "ray::Worker" in " ".join(one.cmdline())
+        )
+        worker.suspend()
+        assert Calls(server.api).prototypes() == before
+        assert not worker.is_running()

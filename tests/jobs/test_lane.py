@@ -1,3 +1,4 @@
+import queue
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yoursprotop.errors import Busy
-from yoursprotop.jobs.lane import Lane
+from yoursprotop.jobs.lane import Lane, Work
 
 
 def order_run(parties, leaving=()):
@@ -14,7 +15,7 @@ def order_run(parties, leaving=()):
     slots, ran, done = [0], [], threading.Semaphore(0)
     lane = Lane("jobs", lambda: slots[0], 100, 100, 1)
     for job, party in enumerate(parties):
-        lane.enqueue(str(job), party, lambda job=job: (ran.append(job), done.release()))
+        lane.enqueue(str(job), Work(party, lambda job=job: (ran.append(job), done.release())))
     for job in leaving:
         lane.leave(str(job))
     slots[0] = 1
@@ -52,3 +53,17 @@ def test_the_capacities_hold_under_a_rush_and_a_failed_store_gives_its_place_bac
     with ThreadPoolExecutor(8) as threads:
         assert sum(threads.map(admitted, [f"a{n}" for n in range(20)])) == 3
         assert sum(threads.map(admitted, [f"b{n}" for n in range(20)])) == 2
+
+
+def test_one_persons_long_jobs_leave_a_slot_and_a_newcomer_is_next():
+    lane, started = Lane("jobs", lambda: 2, 9, 9, 9), queue.Queue()
+    gates = {name: threading.Event() for name in ("a1", "a2", "b1", "c1")}
+    for name, gate in gates.items():
+        lane.enqueue(name, Work(name[0], lambda n=name, g=gate: (started.put(n), g.wait()), True))
+    try:
+        assert {started.get(), started.get()} == {"a1", "b1"}
+        gates["a1"].set()
+        assert started.get() == "c1"
+    finally:
+        for gate in gates.values():
+            gate.set()

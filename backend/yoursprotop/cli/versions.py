@@ -112,15 +112,17 @@ def export(
     _, at = _open(workspace, version)
     at.export(file)
 
+    from yoursprotop.files import as_text
     from yoursprotop.schemas.resources import Exported
 
-    done = Exported(file=str(file), version=at.version)
+    done = Exported(file=as_text(file), version=at.version)
     show(done, as_json, f"Wrote {file}. Open it in Python with yoursprotop.load({str(file)!r}).")
 
 
 def _open(workspace: Path, version: str) -> tuple["Workspace", "Operations"]:
     opened = existing_workspace(workspace)
 
+    from yoursprotop.files import as_text
     from yoursprotop.service import local
 
-    return opened, local.open_version(opened, version)
+    return opened, local.open_version(opened, as_text(version))

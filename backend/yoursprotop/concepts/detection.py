@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
 
 import networkx as nx
@@ -48,6 +48,10 @@ class Finding:
 class Detection:
     threshold: float
     findings: list[Finding]  # most inconsistent first
+
+    @cached_property
+    def by_prototype(self) -> dict[int, Finding]:
+        return {found.prototype: found for found in self.findings}
 
 
 def detect(index: Index, settings: Detector) -> Detection:

@@ -1,15 +1,16 @@
 """The edits besides splitting: removing a confounder and merging duplicates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import torch
+from torch import Tensor
 from torch.nn import functional
 
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.inheritance import branched
 from yoursprotop.net.edits import Edit
-from yoursprotop.net.head import Merge
+from yoursprotop.net.head import Head, Merge
 from yoursprotop.training.weights import Refit, refit_weights
 
 DUPLICATE_SIMILARITY = 0.8
@@ -21,13 +22,23 @@ class Duplicate:
     similarity: float
 
 
-def reweigh(index: Index, edit: Edit, voters: Sequence[int], free: list[int]) -> tuple[Edit, Index]:
-    """Finish the `edit` that led to `index` by refitting the `free` classes among `voters`."""
-    if not voters or not free:
+def reweigh(index: Index, edit: Edit, free: Tensor) -> tuple[Edit, Index]:
+    """Finish the `edit` that led to `index` by refitting the class weights that `free` marks."""
+    if not free.any():
         return edit, index
-    weights, rows = index.head.weights.clone(), list(voters)
-    weights[rows] = refit_weights(index.presence(rows), index.labels, weights[rows], free, Refit())
+    weights = index.head.weights.clone()
+    rows = (free | (weights > 0)).any(dim=1).nonzero().flatten()
+    presence = index.presence(rows.tolist())
+    weights[rows] = refit_weights(presence, index.labels, weights[rows], free[rows], Refit())
     return index.reweighed(edit, weights)
+
+
+def with_classes(index: Index, old_classes: int) -> Index:
+    """Refit every class. Only a new one may take up prototypes that nobody has been shown."""
+    head = index.head
+    free = _rows(head, head.listed).repeat(1, head.weights.shape[1])
+    free[:, old_classes:] = _rows(head, head.leaves - head.removed)
+    return reweigh(index, Edit(), free)[1]
 
 
 def remove(index: Index, prototype: int) -> tuple[Edit, Index]:
@@ -37,8 +48,8 @@ def remove(index: Index, prototype: int) -> tuple[Edit, Index]:
     """
     edit = Edit(removed=frozenset([prototype]))
     without = index.after(edit)
-    classes = index.head.weights[prototype].nonzero().flatten().tolist()
-    return reweigh(without, edit, without.head.listed, classes)
+    its_classes = index.head.weights[prototype] > 0
+    return reweigh(without, edit, _rows(without.head, without.head.listed) & its_classes)
 
 
 def merge(index: Index, prototypes: Sequence[int]) -> tuple[Edit, Index]:
@@ -57,3 +68,9 @@ def duplicates(index: Index) -> list[Duplicate]:
     pairs = (similarities >= DUPLICATE_SIMILARITY).nonzero().tolist()
     found = (Duplicate((shown[i], shown[j]), float(similarities[i, j])) for i, j in pairs)
     return sorted(found, key=lambda pair: -pair.similarity)
+
+
+def _rows(head: Head, prototypes: Iterable[int]) -> Tensor:
+    marked = torch.zeros(len(head.weights), 1, dtype=torch.bool)
+    marked[list(prototypes)] = True
+    return marked

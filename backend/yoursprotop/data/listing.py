@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from yoursprotop.files import as_text
+
 _JUNK = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "@eadir", "$recycle.bin"}
 
 
@@ -14,7 +16,7 @@ def is_junk(name: str) -> bool:
 
 def name_within(root: Path, path: Path) -> str:
     """The path as storable text. macOS decomposes accents where other systems compose them."""
-    text = os.fsencode(path.relative_to(root).as_posix()).decode(errors="replace")
+    text = as_text(path.relative_to(root).as_posix())
     return unicodedata.normalize("NFC", text)
 
 

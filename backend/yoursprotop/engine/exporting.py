@@ -8,7 +8,7 @@ from yoursprotop.concepts.bundle import Classifier
 from yoursprotop.concepts.drawing import SHOWN_PATCHES
 from yoursprotop.data.display import patch_jpeg
 from yoursprotop.engine.snapshot import Snapshot
-from yoursprotop.files import publishing
+from yoursprotop.files import as_text, publishing
 from yoursprotop.schemas.predictions import Explained
 
 
@@ -39,11 +39,13 @@ def explain_into(at: Snapshot, photos: Sequence[Path], folder: Path) -> list[Exp
     for photo in photos:
         explanation = model.explain(photo)
         mark = hashlib.sha256(explanation.picture.tobytes()).hexdigest()[:8]
-        picture = folder / f"{photo.stem[:50]}-{mark}.png"
+        picture = folder / f"{as_text(photo.stem)[:50]}-{mark}.png"
         with publishing(picture) as scratch:
             explanation.picture.save(scratch, compress_level=1)
         items.append(
-            Explained(**dict(explanation.prediction), photo=str(photo), picture=str(picture))
+            Explained(
+                **dict(explanation.prediction), photo=as_text(photo), picture=as_text(picture)
+            )
         )
     return items
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from yoursprotop.concepts.editing import reweigh
+from yoursprotop.concepts.editing import with_classes
 from yoursprotop.concepts.index import Index
 from yoursprotop.data.catalog import Catalog
 from yoursprotop.data.collection import Skipped, Split
@@ -19,7 +19,6 @@ from yoursprotop.data.layouts import read_collection
 from yoursprotop.engine.stored import TRAINING, StoredModel
 from yoursprotop.errors import BadInput
 from yoursprotop.net.backbone import Backbone, standardise
-from yoursprotop.net.edits import Edit
 from yoursprotop.net.features import open_features, write_features
 from yoursprotop.net.formats import load_backbone, save_backbone, save_head
 from yoursprotop.net.head import Head
@@ -83,8 +82,7 @@ class Extension:
         head, classes = self._base.index(self._version).head, len(catalog.classes)
         head = replace(head, weights=functional.pad(head.weights, (0, classes - len(old.classes))))
         index = Index.build(head, model.features(TRAINING), model.labels("train"))
-        _, index = reweigh(index, Edit(), sorted(head.leaves - head.removed), list(range(classes)))
-        _complete(model, index.head, report)
+        _complete(model, with_classes(index, len(old.classes)).head, report)
 
     def _new_photos(self, report: Report) -> tuple[list[Candidate], list[Skipped]]:
         old, classes = self._base.catalog, self.extraction.collection.classes

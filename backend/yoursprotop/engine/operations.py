@@ -19,6 +19,7 @@ from yoursprotop.engine import (
 from yoursprotop.engine.snapshot import Snapshot
 from yoursprotop.engine.stored import IndexCache, StoredModel
 from yoursprotop.links import PictureLinks
+from yoursprotop.progress import Report, quietly
 from yoursprotop.schemas.changes import VersionRef
 
 OPEN_MODELS = 4
@@ -59,12 +60,13 @@ class Engine:
         self._models: LRUCache[str, StoredModel] = LRUCache(OPEN_MODELS)
         self._lock = threading.Lock()
 
-    def at(self, ref: VersionRef) -> Operations:
+    def at(self, ref: VersionRef, report: Report = quietly) -> Operations:
         with self._lock:
             if ref.model not in self._models:
                 folder = self._shelf.model(ref.model)
                 self._models[ref.model] = StoredModel(ref.model, folder, self._indexes)
-            return Operations(self._models[ref.model], ref.version, self._links)
+            model = self._models[ref.model]
+        return Operations(model, ref.version, self._links, report)
 
     def close(self) -> None:
         """Let go of every file, since a deleted one keeps its disk space while it is mapped."""

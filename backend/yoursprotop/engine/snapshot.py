@@ -1,8 +1,7 @@
 """One version of a model, opened."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from yoursprotop.concepts.detection import Detection, Detector, Finding, detect
@@ -25,11 +24,11 @@ class Snapshot:
     version: str
     links: PictureLinks
     report: Report = quietly  # a job's; it raises once the job is no longer wanted
+    # Not a cached property: on Python 3.11 every other version would wait while this one loads.
+    index: Index = field(init=False)  # of the training photos
 
-    @cached_property
-    def index(self) -> Index:
-        """Of the training photos."""
-        return self.model.index(self.version)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "index", self.model.index(self.version))
 
     @property
     def head(self) -> Head:
@@ -49,9 +48,9 @@ class Snapshot:
             _detections[self.index] = detect(self.index, Detector())
         return _detections[self.index]
 
-    @cached_property
+    @property
     def findings(self) -> dict[int, Finding]:
-        return {found.prototype: found for found in self.detection.findings}
+        return self.detection.by_prototype
 
     def held_out(self, view: View) -> Index | None:
         return self.model.index(self.version, view) if view in self.model.views else None

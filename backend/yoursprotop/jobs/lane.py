@@ -1,15 +1,22 @@
 """A bounded queue in which the parties take turns."""
 
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from yoursprotop.errors import Busy
 from yoursprotop.schemas.cluster import Queue
 
 MOST_THREADS = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    party: str
+    run: Callable[[], None]
+    long: bool = False  # a party runs one such at a time, so that it cannot hold every slot
 
 
 class Lane:
@@ -29,8 +36,8 @@ class Lane:
         self._party_slots = party_slots
         self._threads = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix=name)
         self._places: dict[str, str] = {}  # each job's party
-        self._waiting: dict[str, dict[str, Callable[[], None]]] = {}  # in the order of their turns
-        self._running: list[str] = []  # parties
+        self._waiting: dict[str, dict[str, Work]] = {}  # in the order of their turns
+        self._running: list[Work] = []
         self._stopped = False
         self._lock = threading.RLock()
 
@@ -53,11 +60,11 @@ class Lane:
             self.leave(job)
             raise
 
-    def enqueue(self, job: str, party: str, work: Callable[[], None]) -> None:
+    def enqueue(self, job: str, work: Work) -> None:
         """Never refused, since the job has been accepted."""
         with self._lock:
-            self._places[job] = party
-            self._waiting.setdefault(party, {})[job] = work
+            self._places[job] = work.party
+            self._waiting.setdefault(work.party, {})[job] = work
             self.dispatch()
 
     def leave(self, job: str) -> None:
@@ -70,16 +77,14 @@ class Lane:
         """Fill the free slots. A party that has had its turn goes to the back."""
         with self._lock:
             while not self._stopped and len(self._running) < self._slots():
-                running = Counter(self._running)
-                party = next((p for p in self._waiting if running[p] < self._party_slots), None)
+                party = next(filter(self._may_start, self._waiting), None)
                 if party is None:
                     return
-                jobs = self._waiting.pop(party)
+                jobs = self._waiting[party]
                 work = jobs.pop(next(iter(jobs)))
-                if jobs:
-                    self._waiting[party] = jobs
-                self._running.append(party)
-                self._threads.submit(self._run, party, work)
+                self._to_the_back(party)
+                self._running.append(work)
+                self._threads.submit(self._run, work)
 
     def described(self) -> Queue:
         with self._lock:
@@ -91,10 +96,20 @@ class Lane:
             self._stopped = True
         self._threads.shutdown(wait)
 
-    def _run(self, party: str, work: Callable[[], None]) -> None:
+    def _may_start(self, party: str) -> bool:
+        running = [work for work in self._running if work.party == party]
+        both_long = next(iter(self._waiting[party].values())).long and any(w.long for w in running)
+        return len(running) < self._party_slots and not both_long
+
+    def _to_the_back(self, party: str) -> None:
+        if jobs := self._waiting.pop(party, None):
+            self._waiting[party] = jobs
+
+    def _run(self, work: Work) -> None:
         try:
-            work()
+            work.run()
         finally:
             with self._lock:
-                self._running.remove(party)
+                self._running.remove(work)
+                self._to_the_back(work.party)  # behind whoever came while it ran
                 self.dispatch()

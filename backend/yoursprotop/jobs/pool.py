@@ -22,6 +22,7 @@ from yoursprotop.settings import Limits
 log = logging.getLogger(__name__)
 WATCH_SECONDS = 0.5
 RETRY_SECONDS = 10
+SILENT_SECONDS = 30  # after which a worker counts as hung
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Slot:
     node: Node
     probe: Any  # the call whose end shows that the worker has started, or is still there
     device: Device | None = None  # known once it has started
+    heard: float = 0
     busy: bool = False
     models: set[str] = field(default_factory=set)
 
@@ -165,6 +167,9 @@ class Pool:
                 self.drop(slot)
             elif ended(slot.probe, 0):
                 self._check(slot)
+            elif slot.device and time.monotonic() - slot.heard > SILENT_SECONDS:
+                log.warning("A worker on %s hangs, and is replaced", slot.node.address)
+                self.drop(slot)
         for node in self._nodes:
             if self._problems.get(node.id, (0, ""))[0] <= time.monotonic():
                 have = sum(slot.node == node for slot in self._slots)
@@ -188,7 +193,7 @@ class Pool:
                 }
             self.drop(slot)
             return
-        slot.probe = slot.control("ping")
+        slot.probe, slot.heard = slot.control("ping"), time.monotonic()
         if slot.device is None:
             self._problems = {id: why for id, why in self._problems.items() if id != slot.node.id}
             with self.changed:

@@ -7,7 +7,6 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 from yoursprotop.data.folder import Shelf
@@ -21,7 +20,7 @@ from yoursprotop.schemas.resources import Progress
 
 # Reads have threads of their own, so they pass a job, and neither holds up a cancellation.
 READ_THREADS = 3
-OTHER_THREADS = {"job": 1, "control": 1}
+OTHER_THREADS = {"job": 1, "slow": 1, "control": 1}
 FIT_NICENESS = 15  # so that a fit yields the cores to a split
 
 
@@ -69,7 +68,7 @@ class Worker:
 
         started = time.time()
         with _within_gpu_memory():
-            outcome = getattr(replace(self._engine.at(ref), report=report), operation)(*arguments)
+            outcome = getattr(self._engine.at(ref, report), operation)(*arguments)
         return outcome, Placement(
             node=self._node, gpu=self._gpu, started=started, ended=time.time()
         )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from cachetools import LRUCache
 
-from yoursprotop.errors import Unavailable
+from yoursprotop.errors import Busy, Unavailable
 from yoursprotop.jobs.attempt import POLL_SECONDS, Attempt, WorkerLost, ended, result
 from yoursprotop.jobs.pool import Pool, Slot
 from yoursprotop.progress import Unwanted
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 REMEMBERED_VERSIONS = 10_000
 READ_TRIES = 3
+SLOW_CALLS = 2
 WAIT_FOR_WORKER_SECONDS = 30
 STOP_SECONDS = 5  # for a job to notice that it is unwanted, before its worker is killed
 
@@ -28,10 +29,23 @@ class Workers:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self._holders: LRUCache[str, Slot] = LRUCache(REMEMBERED_VERSIONS)
+        self._slow_callers: list[str] = []
 
     def at(self, ref: VersionRef) -> "Operations":
         """For quick calls, which need no slot."""
-        return cast("Operations", _Remote(partial(self._read, ref)))
+        return cast("Operations", _Remote(partial(self._read, ref, None)))
+
+    @contextmanager
+    def aside(self, caller: str, ref: VersionRef) -> Iterator["Operations"]:
+        """For a slow call that makes no version: a few for each caller, out of others' way."""
+        with self.pool.changed:
+            if self._slow_callers.count(caller) >= SLOW_CALLS:
+                raise Busy(f"You have {SLOW_CALLS} previews or downloads under way already.")
+            self._slow_callers.append(caller)
+        try:
+            yield cast("Operations", _Remote(partial(self._read, ref, "slow")))
+        finally:
+            self._slow_callers.remove(caller)
 
     @contextmanager
     def making(self, attempt: Attempt, version: str, parent: VersionRef) -> Iterator["Operations"]:
@@ -68,7 +82,7 @@ class Workers:
         best.models.add(ref.model)
         return best
 
-    def _read(self, ref: VersionRef, operation: str, *arguments: Any) -> Any:
+    def _read(self, ref: VersionRef, threads: str | None, operation: str, *arguments: Any) -> Any:
         for _ in range(READ_TRIES):
             with self.pool.changed:
                 self.pool.changed.wait_for(
@@ -78,7 +92,9 @@ class Workers:
                     raise Unavailable(self.pool.missing())
                 slot = self._holders[ref.version] = self._best(ready, ref)
             try:
-                return result(slot.actor.read.remote(ref, operation, arguments))
+                read = slot.actor.read
+                read = read.options(concurrency_group=threads) if threads else read
+                return result(read.remote(ref, operation, arguments))
             except WorkerLost:
                 self.pool.drop(slot)
         raise Unavailable(f"{READ_TRIES} workers in a row stopped before they could answer.")

@@ -1,6 +1,7 @@
 """Jobs that make a version on a warm worker. The new version takes the job's id."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from sqlmodel import Session
@@ -55,6 +56,10 @@ class VersionJobs:
         if not done:
             model = self._workspace.shelf.model(run.request["parent"]["model"])
             model.version(run.id).unlink(missing_ok=True)
+            if not model.catalog.exists():  # it was deleted, and this job made its folder again
+                with suppress(OSError):
+                    model.version(run.id).parent.rmdir()
+                    model.path.rmdir()
 
     def progress(self, run: Run) -> Progress | None:
         return run.attempt.progress

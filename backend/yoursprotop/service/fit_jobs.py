@@ -54,8 +54,11 @@ class FitJobs:
             )
 
     def clean_up(self, run: Run, done: bool) -> None:
+        started = self.progress(run) is not None
         self.upload(run.id).discard()
-        # Another fit may have taken the name, and with it the draft.
+        if not started:  # the draft of that name is some other fit's, which may yet resume
+            return
+        # Another fit may have taken the name since, and with it the draft.
         with suppress(UserError), models.drafting(self._workspace, run.request["name"]) as draft:
             models.discard(draft)
 

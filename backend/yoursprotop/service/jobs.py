@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from pydantic import BaseModel
-from sqlmodel import Session, col, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, delete, select
 
 from yoursprotop.errors import Conflict, NotFound, UserError, in_words
 from yoursprotop.jobs.attempt import Attempt, WorkerLost
-from yoursprotop.jobs.lane import Lane
+from yoursprotop.jobs.lane import Lane, Work
 from yoursprotop.progress import Unwanted
 from yoursprotop.schemas.base import Page, Window
 from yoursprotop.schemas.cluster import Failure
@@ -23,6 +24,7 @@ from yoursprotop.store.tables import JobRow
 
 log = logging.getLogger(__name__)
 UNFINISHED = ("queued", "running")
+LONG = ("auto_split", "personal", "consensus")  # the jobs that make many splits
 MOST_ATTEMPTS = 4
 PAUSE_SECONDS = 1  # after a loss, for the pool to notice what else went with it
 SHOWN_FAILURES = 20
@@ -163,6 +165,14 @@ class Jobs:
             self._clean_up(row)
         return self._described(row)
 
+    def erase(self, which: ColumnElement[bool]) -> None:
+        """Stop these jobs and delete them, since their requests hold people's labels."""
+        with self.database.writing() as session:
+            erased = session.exec(delete(JobRow).where(which).returning(col(JobRow.id))).all()
+        for (id,) in erased:
+            if pending := self._pending.get(id):
+                self._ended(pending.row)
+
     def is_pending(self, id: str) -> bool:
         return id in self._pending
 
@@ -187,7 +197,9 @@ class Jobs:
 
     def _enqueue(self, pending: _Pending) -> None:
         row = pending.row
-        self._kinds[row.kind].lane.enqueue(row.id, row.turn, lambda: self._run(pending))
+        self._kinds[row.kind].lane.enqueue(
+            row.id, Work(row.turn, lambda: self._run(pending), long=row.title in LONG)
+        )
 
     def _run(self, pending: _Pending) -> None:
         again = False
@@ -195,7 +207,7 @@ class Jobs:
             again = self._advance(pending.row.id, "queued", "running") and self._attempt(pending)
         except Exception:
             log.exception("The state of job %s could not be stored", pending.row.id)
-            again = self._recovered(pending.row.id)
+            again = self._recovered(pending)
         if again:
             self._enqueue(pending)
         else:
@@ -229,14 +241,16 @@ class Jobs:
             kind.clean_up(run, done=True)
         return False
 
-    def _recovered(self, id: str) -> bool:
+    def _recovered(self, pending: _Pending) -> bool:
         """Wait for the database to come back, and say whether the job has still to run."""
+        id = pending.row.id
         while not self.stopping:
             time.sleep(PAUSE_SECONDS)
             try:
-                return self._advance(id, "running", "queued") or self._advance(
-                    id, "queued", "queued"
-                )
+                if pending.attempts >= MOST_ATTEMPTS:
+                    self._advance(id, "running", "failed", "The job's result could not be stored.")
+                self._advance(id, "running", "queued")
+                return self._advance(id, "queued", "queued")
             except Exception:
                 continue
         return False

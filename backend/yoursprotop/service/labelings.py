@@ -1,5 +1,6 @@
 """Labeling sessions: one person's labels for one prototype, kept until they split it."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from sqlmodel import Session
@@ -65,9 +66,14 @@ def relabel(
 
 
 def preview(service: Service, labeling: Labeling, options: SplitOptions) -> Preview:
-    return service.workers.at(labeling.ref).preview(
-        labeling.row.prototype, labeling.labels, options
-    )
+    row, workers = labeling.row, service.workers
+    slow = options.method == "paper"  # a nested split takes a millisecond
+    with (
+        workers.aside(row.member_id, labeling.ref)
+        if slow
+        else nullcontext(workers.at(labeling.ref)) as at
+    ):
+        return at.preview(row.prototype, labeling.labels, options)
 
 
 def split(

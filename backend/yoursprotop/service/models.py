@@ -9,6 +9,7 @@ from sqlmodel import Session, col, or_, select
 from yoursprotop.data.collection import Skipped
 from yoursprotop.data.folder import ModelFolder
 from yoursprotop.errors import Conflict, NotFound
+from yoursprotop.files import remove_unfinished
 from yoursprotop.schemas.resources import Fitted, Model
 from yoursprotop.store.study_tables import StudyRow
 from yoursprotop.store.tables import ModelRow, VersionRow
@@ -52,6 +53,7 @@ def drafting(workspace: Workspace, name: str) -> Iterator[ModelFolder]:
     busy = f"A model named {name!r} is being fitted already."
     with exclusively(draft.path.with_suffix(".lock"), busy):
         require_free_name(workspace, name)
+        remove_unfinished(draft.path)
         yield draft
 
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sqlmodel import col
+
+from yoursprotop.errors import Conflict
 from yoursprotop.jobs.lane import Lane
 from yoursprotop.jobs.pool import Pool
 from yoursprotop.jobs.workers import Workers
@@ -75,14 +78,19 @@ class Service:
         self.fits.lane.require_room(OWNER)
         return JobRow(member_id=OWNER, kind=FIT, title=name, request=request, key=key)
 
-    def export(self, ref: VersionRef) -> Path:
+    def export(self, caller: str, ref: VersionRef) -> Path:
         """A bundle that the caller deletes once it is sent."""
         file = self.workspace.downloads / f"{new_id()}.safetensors"
-        self.workers.at(ref).export(file)
+        with self.workers.aside(caller, ref) as at:
+            at.export(file)
         return file
 
     def delete_model(self, model: Model) -> None:
+        for fit in self.jobs.unfinished(FIT):
+            if (base := FitRequest.model_validate(fit.request).base) and base.model == model.id:
+                raise Conflict(f"The fit of {fit.title!r} builds on this model. Cancel it first.")
         models.delete(self.workspace, model)
+        self.jobs.erase(col(JobRow.request)["parent", "model"].as_string() == model.id)
         self.workers.close_models()
         self.pictures.forget()
 

@@ -25,16 +25,16 @@ class Refit:
 
 
 def refit_weights(
-    presence: Tensor, labels: Tensor, weights: Tensor, free: list[int], settings: Refit
+    presence: Tensor, labels: Tensor, weights: Tensor, free: Tensor, settings: Refit
 ) -> Tensor:
-    """Tune the `free` classes' weights, from sparse (photos, prototypes) pooled activations."""
+    """Tune the weights that `free` marks, from sparse (photos, prototypes) pooled activations."""
     presence = presence.coalesce()
     places = tuple(presence.indices().numpy())
     by_photo = csr_array((presence.values().numpy(), places), shape=presence.shape)
     seed = torch.Generator().manual_seed(settings.seed)
-    columns = torch.tensor(free, dtype=torch.long)
+    columns = free.any(dim=0).nonzero().flatten()
     # At a score of zero the class loss has no gradient, so every weight starts a little above.
-    own = weights[:, columns].clamp(min=settings.weight_floor).requires_grad_()
+    own = (weights.clamp(min=settings.weight_floor) * free)[:, columns].requires_grad_()
     optimiser = torch.optim.Adam([own], lr=settings.rate, fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, settings.steps)
     # A class that splits have given more prototypes than the limit keeps that many.
@@ -47,6 +47,7 @@ def refit_weights(
         class_loss((shown @ weights).index_copy(1, columns, shown @ own), labels[rows]).backward()
         optimiser.step()
         shrink(own, settings.shrinkage * float(schedule.get_last_lr()[0]) / settings.rate)
+        own.data *= free[:, columns]
         if step >= settings.pruning_from * settings.steps:
             own.data *= strongest_votes(own.data, limits, 0)
         schedule.step()

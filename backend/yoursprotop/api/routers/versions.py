@@ -1,8 +1,9 @@
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from fastapi.responses import FileResponse
-from starlette.background import BackgroundTask
+from starlette.types import Receive, Scope, Send
 
 from yoursprotop.api.dependencies import Caller, ServiceDep, VersionDep, WindowDep
 from yoursprotop.api.waiting import NOT_YET, IdempotencyKey, WaiterDep
@@ -13,6 +14,16 @@ from yoursprotop.schemas.scores import ClassSummary, Comparison, Metrics
 from yoursprotop.service import versions
 
 router = APIRouter(prefix="/versions/{version}", tags=["versions"])
+
+
+class _SentOnce(FileResponse):
+    """Deletes its file however the download ends, which a background task would not."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            Path(self.path).unlink(missing_ok=True)
 
 
 class Sharing(Body):
@@ -72,8 +83,6 @@ def compare_versions(
     response_class=FileResponse,
     responses={200: {"content": {"application/octet-stream": {}}}},
 )
-def download_bundle(ref: VersionDep, service: ServiceDep) -> FileResponse:
+def download_bundle(ref: VersionDep, caller: Caller, service: ServiceDep) -> FileResponse:
     """The version as one safetensors file, for `yoursprotop.load`."""
-    file = service.export(ref)
-    name = f"yoursprotop-{ref.version}.safetensors"
-    return FileResponse(file, filename=name, background=BackgroundTask(file.unlink))
+    return _SentOnce(service.export(caller, ref), filename=f"yoursprotop-{ref.version}.safetensors")
