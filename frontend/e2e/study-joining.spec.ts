@@ -33,7 +33,7 @@ test("withdrawing deletes the answers and the id", async ({ page }) => {
   await button(page, "Withdraw from the study").click();
   await expectAccessible(page);
   await button(page, "Withdraw and delete").click();
-  await expect(page.getByRole("heading", { name: "You have withdrawn" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "You have left the study" })).toBeVisible();
   expect(await headcount(study)).toMatchObject({ joined: 0, withdrawn: 1 });
   expect(await participants(study)).toEqual([]);
 });

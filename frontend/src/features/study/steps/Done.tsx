@@ -7,7 +7,7 @@ const TITLES: Record<StepOf<"done">["outcome"], string> = {
   completed: "You have finished",
   failed_checks: "The study has ended",
   declined: "You are not taking part",
-  withdrawn: "You have withdrawn",
+  withdrawn: "You have left the study",
   closed: "This study is closed",
 };
 
