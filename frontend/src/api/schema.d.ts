@@ -1622,12 +1622,7 @@ export interface components {
             text: string;
         };
         /** Invitation */
-        "Invitation-Input": {
-            /** Name */
-            name: string;
-        };
-        /** Invitation */
-        "Invitation-Output": {
+        Invitation: {
             /** Title */
             title: string;
             /**
@@ -2024,6 +2019,11 @@ export interface components {
             version: string;
             /** Cap */
             cap?: number | null;
+        };
+        /** Newcomer */
+        Newcomer: {
+            /** Name */
+            name: string;
         };
         /** Node */
         Node: {
@@ -4710,7 +4710,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Invitation-Input"];
+                "application/json": components["schemas"]["Newcomer"];
             };
         };
         responses: {
@@ -5019,7 +5019,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Invitation-Output"];
+                    "application/json": components["schemas"]["Invitation"];
                 };
             };
             /** @description A problem document, whose `detail` names the cause. */

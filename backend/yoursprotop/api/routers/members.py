@@ -8,7 +8,7 @@ from yoursprotop.service import members
 router = APIRouter(tags=["members"])
 
 
-class Invitation(Body):
+class Newcomer(Body):
     name: Name
 
 
@@ -24,7 +24,7 @@ def list_members(service: ServiceDep, window: WindowDep) -> Page[Member]:
 
 
 @router.post("/members", dependencies=[OWNER_ONLY], status_code=201)
-def add_member(body: Invitation, service: ServiceDep) -> NewMember:
+def add_member(body: Newcomer, service: ServiceDep) -> NewMember:
     """Issue a token. A member browses every model and has a private line of versions."""
     return members.issue(service.workspace, body.name)
 
