@@ -90,6 +90,7 @@ def test_a_full_study_admits_nobody_until_a_place_is_abandoned(server):
     first, _ = hasty.join(), hasty.join()
     assert hasty.get()["people"]["abandoned"] == 2
     assert first.go()["completion_code"] == CODE
+    assert hasty.get("/results")["minutes"] == pytest.approx(4e-7)  # four screens, each capped
     assert "full" in problem(hasty.knock(), 409)
 
 
@@ -124,10 +125,18 @@ def test_a_personal_model_exists_once_it_is_opened_and_goes_with_a_withdrawal(se
     assert history(server) == before | derived
     on_top = {**study.asked, "version": renamed["version"], "prototypes": [child]}
     assert "withdraw" in problem(server.api.post("/studies", json=on_top), 422)
+    for base in derived:
+        fit = server.api.post(
+            "/models",
+            params={"name": "heir", "base": base},
+            content=b"zip",
+            headers={"Content-Type": "application/zip"},
+        )
+        assert "withdraw" in problem(fit, 422)
 
     for _ in range(2):
         assert person.http.delete("/participant").json()["outcome"] == "withdrawn"
-    assert person.step["completion_code"] is None
+    assert person.step["completion_code"] == CODE
     assert (history(server), study.rows(), study.get("/results")["participants"]) == (before, [], 0)
     assert not derived & {file.stem for file in server.workspace.glob("models/*/versions/*")}
     assert traces(server, "regretful") == traces(server, renamed["version"]) == []
@@ -144,6 +153,9 @@ def test_the_consensus_splits_what_the_majority_would(server):
     made = study.call("POST", "/consensus?wait=60")["result"]
     assert [one["prototype"] for one in made["splits"]] == study.asked["prototypes"]
 
+    leaver = study.join()
+    leaver.go("judge")
+    leaver.http.delete("/participant")
     assert "Delete the study first" in problem(server.api.delete("/models/creatures"), 409)
     assert study.send("DELETE").status_code == 204
     problem(study.send("GET"), 404)

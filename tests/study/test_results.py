@@ -8,9 +8,11 @@
 | Cy | ABAB | no, no | AAAo | cannot be split |
 """
 
+from dataclasses import replace
 from itertools import permutations
 from statistics import fmean, stdev
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -74,6 +76,32 @@ def test_shares_are_averaged_over_participants(table):
 def test_effort_counts_each_label_and_no_control(table):
     assert table.measures.decisions.values == [14, 8, 12]
     assert table.minutes == approx((8 + 5 + 6) * 6 / 60 / 3)
+
+
+def test_a_break_counts_for_no_more_than_the_longest_gap():
+    first, *rest = PEOPLE[1].given
+    rested = replace(PEOPLE[1], given=[replace(first, seconds=86400), *rest])
+    found = results(MATERIALS, [rested], 1, "people", longest_gap=1800)
+    assert found.minutes == approx(30 + 4 * 6 / 60)
+    assert found.prototypes[0].minutes.mean == approx(30 + 3 * 6 / 60)
+
+
+def test_one_pair_has_no_spread_and_no_interval(table):
+    users = table.prototypes[1].agreement_users
+    assert users.observed.mean == 0.5
+    for one in (users.observed, users.corrected):
+        assert (one.std, one.low, one.high) == (None, None, None)
+
+
+def test_the_interval_over_pairs_resamples_people(table):
+    # Ada with Bob alone gives 1, and Cy with either 1/2; each is a quarter of the draws or more.
+    three = table.prototypes[0].agreement_users.observed
+    assert (three.low, three.high) == approx((0.5, 1))
+    # Where a pair's value is the mean of its people's, the interval is that of their mean.
+    own = np.arange(400) % 10
+    sums, margin = (own[:, None] + own) / 2, 1.96 * own.std(ddof=1) / 20
+    found = Bootstrap(400).mean_over_pairs(sums, np.ones_like(sums)).estimate
+    assert (found.low, found.high) == approx((4.5 - margin, 4.5 + margin), abs=0.03)
 
 
 def test_agreement_between_users_is_averaged_over_pairs(table):
@@ -140,7 +168,21 @@ def test_the_majority_is_taken_after_matching_names_and_a_tie_has_no_label():
 @pytest.mark.parametrize("text", ["=1", "+1", "-1", "@x", " =1", "\t1", "\r=1"])
 def test_a_spreadsheet_is_given_no_formula(text):
     _, row = exports.as_csv(exports.Column, [[exports.Column(column=text, meaning=None)]])
-    assert row.lstrip('"').startswith(f"'{text}")
+    assert row.startswith("\"'")
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("x;=1+1;y", "x;'=1+1;y"),
+        ("x\t+1\n@y\r-1", "x\t'+1\n'@y\r'-1"),
+        ('x; "=1', 'x;\' ""=1'),
+        ("a-b;c", "a-b;c"),
+    ],
+)
+def test_text_is_quoted_and_holds_no_formula_under_another_separator(text, written):
+    _, row = exports.as_csv(exports.Column, [[exports.Column(column=text, meaning="m")]])
+    assert row == f'"{written}","m"\r\n'
 
 
 def test_a_simulated_participant_sorts_by_parts_and_errs_as_often_as_asked():

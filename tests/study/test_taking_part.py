@@ -53,12 +53,14 @@ def test_phase_three_shows_what_the_workbench_would_make_of_the_same_labels(serv
 
 def test_everyone_judges_the_same_galleries_in_an_order_of_their_own(server):
     study, orders = Study(server, prototypes=4), []
-    for person in (study.join(), study.join()):
+    for person in (study.join() for _ in range(6)):
         person.go(answering=lambda step: "consistent" if step["kind"] == "judge" else True)
         orders.append([ids(step["patches"]) for step in person.saw("judge")])
-    assert orders[0] != orders[1]
+    # Six people share one order of four prototypes by chance once in 24^5 runs.
+    assert len({tuple(frozenset(gallery) for gallery in order) for order in orders}) > 1
+    assert len({tuple(gallery) for order in orders for gallery in order}) > 4
     galleries = sorted(sorted(ids(one["patches"])) for one in study.created["prototypes"])
-    assert [sorted(map(sorted, order)) for order in orders] == [galleries, galleries]
+    assert [sorted(map(sorted, order)) for order in orders] == [galleries] * 6
 
 
 def test_a_repeated_answer_is_stored_once_and_another_is_refused(server):
@@ -127,6 +129,55 @@ def test_nothing_is_kept_of_someone_who_declines(server, kind):
     assert study.get("/participants")["items"] == study.rows("payments.csv") == []
     assert (study.get()["people"]["declined"], study.get("/results")["participants"]) == (1, 0)
     study.join("reluctant")
+
+
+def test_someone_who_withdraws_after_consenting_cannot_join_again(server):
+    study = Study(server)
+    study.join("undecided").http.delete("/participant")
+    study.join("undecided")
+
+    person, asked = study.join("ada", external_session="visit"), study.join("bob")
+    person.go("judge")
+    asked.go("instructions")
+    farewell = person.http.delete("/participant").json()
+    assert farewell["completion_code"] is None and "return your submission" in farewell["text"]
+    study.send("DELETE", f"/participants/{asked.id}")
+    for again in (study.knock("ada", external_session="visit"), study.knock("bob")):
+        assert "cannot join it again" in problem(again, 409)
+    assert study.get()["people"]["withdrawn_after_completing"] == 0
+    Study(server).join("ada")
+
+
+def test_someone_who_withdraws_after_completing_keeps_their_code(server):
+    study = Study(server, prototypes=1)
+    person = study.join()
+    done = person.go()
+    for _ in range(2):
+        farewell = person.http.delete("/participant").json()
+        assert (farewell["outcome"], farewell["completion_code"]) == ("withdrawn", CODE)
+    assert farewell["return_url"] == done["return_url"] and "return" not in farewell["text"]
+    assert (person.step, study.rows("payments.csv")) == (farewell, [])
+    people = study.get()["people"]
+    assert (people["completed"], people["withdrawn"], people["withdrawn_after_completing"]) == (
+        0,
+        1,
+        1,
+    )
+
+
+@pytest.mark.parametrize("way", ["declines", "withdraws"])
+def test_the_id_of_someone_who_leaves_is_in_none_of_sqlites_files(server, way):
+    if server.database_url:
+        pytest.skip("PostgreSQL's files are its own.")
+    name = f"somebody-who-{way}"
+    person = Study(server).join(name)
+    if way == "declines":
+        person.answer(person.step, False)
+    else:
+        person.go("label")
+        person.http.delete("/participant")
+    files = list(server.workspace.glob("yoursprotop.db*"))
+    assert files and not any(name.encode() in file.read_bytes() for file in files)
 
 
 def test_two_failed_checks_end_the_study_and_one_does_not(server):

@@ -27,7 +27,9 @@ We store your answers, when you gave them, and the id that your recruiting platf
 The id is used to pay you and is kept apart from the answers that we analyse and may publish. We \
 store no name, network address or other personal detail.
 
-Taking part is voluntary. You can withdraw at any time, and your answers are then deleted."""
+Taking part is voluntary. You can withdraw at any time, and your answers and id are then \
+deleted. We keep only a scrambled form of the id, which cannot be read back, so that you cannot \
+join this study a second time. If you do not agree to take part, we keep nothing."""
 INSTRUCTIONS = """\
 A computer program has cut small pieces out of many photos and put them into groups. Each group \
 should show one kind of thing, such as a wing, a wheel or an ear. Some groups are mixed up.
@@ -144,6 +146,9 @@ class Headcount(Answer):
     failed_checks: int
     declined: int
     withdrawn: int
+    withdrawn_after_completing: int = Field(
+        description="Of `withdrawn`: they hold the completion code, but are not in payments.csv."
+    )
     pending_splits: int
     failed_splits: int
 

@@ -8,7 +8,10 @@ from yoursprotop.schemas.studies import Cohort
 
 class Estimate(Answer):
     mean: float | None = Field(description="Null while there is nothing to average.")
-    std: float | None = Field(description="The sample deviation of `values`; 0 for one value.")
+    std: float | None = Field(
+        description="The sample deviation of `values`; 0 for one value. Agreement between users "
+        "has none, and no interval, with fewer than three."
+    )
     low: float | None = Field(description="A 95% bootstrap interval over participants.")
     high: float | None
     values: list[float] = Field(description="One for each participant who contributes.")

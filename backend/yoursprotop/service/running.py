@@ -19,6 +19,7 @@ from yoursprotop.service.fit_jobs import FIT, FitJobs, FitRequest
 from yoursprotop.service.jobs import Jobs, Kind
 from yoursprotop.service.pictures import Pictures
 from yoursprotop.service.studies.doorway import Doorway
+from yoursprotop.service.studies.erasure import require_lasting
 from yoursprotop.service.studies.replay_jobs import STUDY_REPLAY, ReplayJobs
 from yoursprotop.service.studies.split_jobs import STUDY_SPLIT, SplitJobs
 from yoursprotop.settings import ServerSettings
@@ -74,6 +75,8 @@ class Service:
         request = asked.model_dump(mode="json")
         if earlier := self.jobs.repeated(OWNER, key, request):
             return earlier
+        with self.workspace.database.reading() as session:
+            require_lasting(session, ref.version if ref else None)
         self.fits.require_free_name(name, self.jobs.unfinished(FIT))
         self.fits.lane.require_room(OWNER)
         return JobRow(member_id=OWNER, kind=FIT, title=name, request=request, key=key)

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, event
@@ -14,6 +14,7 @@ from yoursprotop.errors import Unavailable
 from yoursprotop.store import postgres
 
 FILE = "yoursprotop.db"
+SCRUB_SECONDS = 1  # writers wait as long, so a backup's long read must not be waited out
 
 
 class Database:
@@ -50,6 +51,12 @@ class Database:
         """
         with self._writing, self.reading() as session, session.begin():
             yield session
+
+    def scrub(self) -> None:
+        """Empty SQLite's log, which holds the earlier contents of rows that were just erased."""
+        if self.file:
+            with self._writing, closing(sqlite3.connect(self.file, SCRUB_SECONDS)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def altering(self) -> Iterator[Connection]:
@@ -101,4 +108,5 @@ def _sqlite(file: Path) -> Engine:
 def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+        "PRAGMA secure_delete = ON;"
     )

@@ -38,6 +38,15 @@ class ParticipantRow(Row, table=True):
     status: str = "active"
     phase: str = "introduction"
     steps: int = 0
+    earned: str | None = None  # the outcome that they had reached when they withdrew
+
+
+class WithdrawalRow(Row, table=True):
+    """Its id is a keyed hash of the study and a platform's id. It names no participant's row."""
+
+    __tablename__ = "withdrawals"
+
+    study_id: str = Field(foreign_key="studies.id", ondelete="CASCADE")
 
 
 class AnswerRow(Row, table=True):

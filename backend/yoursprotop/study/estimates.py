@@ -18,12 +18,14 @@ class Statistic:
 
     draws: Floats  # on the sample itself, then on each resample
     values: Floats  # each participant's own
+    paired: bool = False
 
     def beyond(self, chance: "Statistic") -> "Statistic":
         """The share of the way from chance to perfect agreement."""
         return Statistic(
             _ratio(self.draws - chance.draws, 1 - chance.draws),
             _ratio(self.values - chance.values, 1 - chance.values),
+            self.paired,
         )
 
     @property
@@ -33,8 +35,9 @@ class Statistic:
     @property
     def estimate(self) -> Estimate:
         values, resampled = (some[~np.isnan(some)] for some in (self.values, self.draws[1:]))
-        if len(values) < 2:
-            std = 0 if len(values) else None
+        # Two people make one pair, which every resample repeats.
+        if len(values) < (3 if self.paired else 2):
+            std = 0 if len(values) and not self.paired else None
             return Estimate(mean=self.mean, std=std, low=None, high=None, values=values.tolist())
         low, high = np.percentile(resampled, INTERVAL)
         std = values.std(ddof=1)
@@ -65,7 +68,8 @@ class Bootstrap:
         distinct = 1 - np.eye(len(totals))
         totals, counts = totals * distinct, counts * distinct
         drawn = [((self._weights @ sums) * self._weights).sum(axis=1) for sums in (totals, counts)]
-        return Statistic(_ratio(*drawn), _ratio(totals.sum(axis=1), counts.sum(axis=1)))
+        own = _ratio(totals.sum(axis=1), counts.sum(axis=1))
+        return Statistic(_ratio(*drawn), own, paired=True)
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:

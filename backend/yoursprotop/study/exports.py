@@ -13,7 +13,8 @@ from yoursprotop.schemas.studies_results import Estimate, StudyResults
 from yoursprotop.study.results import is_decision, outcome
 from yoursprotop.study.session import Given, Session
 
-FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r\n]")
+# A spreadsheet that separates by semicolons or tabs starts a cell after each, quoted or not.
+FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])|^(?=[\t\r\n])""")
 COLUMNS = (
     "Study",
     "Inconsistent prototypes",
@@ -143,7 +144,7 @@ def as_csv(kind: type[BaseModel], batches: Iterable[Iterable[BaseModel]]) -> Ite
     pieces: Iterable[Iterable[Iterable[object]]] = chain([[kind.model_fields]], rows)
     for piece in pieces:
         text = io.StringIO()
-        csv.writer(text).writerows(piece)
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(piece)
         yield text.getvalue()
 
 
@@ -176,7 +177,7 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     # A spreadsheet would run such text as a formula.
-    return f"'{value}" if isinstance(value, str) and FORMULA_START.match(value) else value
+    return FORMULA_START.sub("'", value) if isinstance(value, str) else value
 
 
 def _table(name: str, results: StudyResults) -> tuple[list[str], list[str]]:

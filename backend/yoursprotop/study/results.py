@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from math import nan
+from math import inf, nan
 from statistics import fmean
 from typing import Literal
 
@@ -25,10 +25,15 @@ from yoursprotop.study.session import Given, Session
 
 
 def results(
-    materials: Sequence[Material], completed: Sequence[Session], joined: int, cohort: Cohort
+    materials: Sequence[Material],
+    completed: Sequence[Session],
+    joined: int,
+    cohort: Cohort,
+    longest_gap: float = inf,
 ) -> StudyResults:
+    """No screen counts for more than `longest_gap` seconds, so one break cannot swamp the time."""
     bootstrap = Bootstrap(len(completed))
-    overall = _measures(materials, completed, bootstrap)
+    overall = _measures(materials, completed, bootstrap, longest_gap)
     outcomes = Counter(outcome(one, prototype) for one in completed for prototype in one.labelled)
     return StudyResults(
         cohort=cohort,
@@ -43,7 +48,7 @@ def results(
         measures=overall,
         prototypes=[
             PrototypeResults(
-                prototype=one.prototype, **dict(_measures([one], completed, bootstrap))
+                prototype=one.prototype, **dict(_measures([one], completed, bootstrap, longest_gap))
             )
             for one in materials
         ],
@@ -91,7 +96,10 @@ def _is_work(given: Given) -> bool:
 
 
 def _measures(
-    materials: Sequence[Material], sessions: Sequence[Session], bootstrap: Bootstrap
+    materials: Sequence[Material],
+    sessions: Sequence[Session],
+    bootstrap: Bootstrap,
+    longest_gap: float,
 ) -> Measures:
     prototypes = {one.prototype for one in materials}
     work = [
@@ -103,12 +111,13 @@ def _measures(
         for own in work
     ]
     decisions = [sum(len(one.labels) or 1 for one in own if is_decision(one)) for own in work]
+    minutes = [sum(min(one.seconds, longest_gap) for one in own) / 60 for own in work]
     return Measures(
         inconsistent=bootstrap.mean(inconsistent).estimate,
         more_consistent=bootstrap.mean([_approval(one, prototypes) for one in sessions]).estimate,
         agreement_users=_between_users(materials, sessions, bootstrap),
         agreement_heuristic=_with_heuristic(materials, sessions, bootstrap),
-        minutes=bootstrap.mean([sum(one.seconds for one in own) / 60 for own in work]).estimate,
+        minutes=bootstrap.mean(minutes).estimate,
         decisions=bootstrap.mean(decisions).estimate,
     )
 

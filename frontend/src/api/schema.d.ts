@@ -1492,7 +1492,7 @@ export interface components {
             mean: number | null;
             /**
              * Std
-             * @description The sample deviation of `values`; 0 for one value.
+             * @description The sample deviation of `values`; 0 for one value. Agreement between users has none, and no interval, with fewer than three.
              */
             std: number | null;
             /**
@@ -1584,6 +1584,11 @@ export interface components {
             declined: number;
             /** Withdrawn */
             withdrawn: number;
+            /**
+             * Withdrawn After Completing
+             * @description Of `withdrawn`: they hold the completion code, but are not in payments.csv.
+             */
+            withdrawn_after_completing: number;
             /** Pending Splits */
             pending_splits: number;
             /** Failed Splits */
@@ -1950,7 +1955,7 @@ export interface components {
              *
              *     We store your answers, when you gave them, and the id that your recruiting platform gave you. The id is used to pay you and is kept apart from the answers that we analyse and may publish. We store no name, network address or other personal detail.
              *
-             *     Taking part is voluntary. You can withdraw at any time, and your answers are then deleted.
+             *     Taking part is voluntary. You can withdraw at any time, and your answers and id are then deleted. We keep only a scrambled form of the id, which cannot be read back, so that you cannot join this study a second time. If you do not agree to take part, we keep nothing.
              */
             consent?: string;
             /**
@@ -2409,7 +2414,7 @@ export interface components {
              *
              *     We store your answers, when you gave them, and the id that your recruiting platform gave you. The id is used to pay you and is kept apart from the answers that we analyse and may publish. We store no name, network address or other personal detail.
              *
-             *     Taking part is voluntary. You can withdraw at any time, and your answers are then deleted.
+             *     Taking part is voluntary. You can withdraw at any time, and your answers and id are then deleted. We keep only a scrambled form of the id, which cannot be read back, so that you cannot join this study a second time. If you do not agree to take part, we keep nothing.
              */
             consent?: string;
             /**
@@ -2849,7 +2854,7 @@ export interface components {
              *
              *     We store your answers, when you gave them, and the id that your recruiting platform gave you. The id is used to pay you and is kept apart from the answers that we analyse and may publish. We store no name, network address or other personal detail.
              *
-             *     Taking part is voluntary. You can withdraw at any time, and your answers are then deleted.
+             *     Taking part is voluntary. You can withdraw at any time, and your answers and id are then deleted. We keep only a scrambled form of the id, which cannot be read back, so that you cannot join this study a second time. If you do not agree to take part, we keep nothing.
              */
             consent?: string;
             /**

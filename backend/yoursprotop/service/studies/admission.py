@@ -9,8 +9,9 @@ from yoursprotop.schemas.studies import Admission, Cohort
 from yoursprotop.schemas.studies_steps import Invitation, Joining
 from yoursprotop.service.members import token_hash
 from yoursprotop.service.running import Service
+from yoursprotop.service.studies.erasure import withdrawal_mark
 from yoursprotop.service.studies.records import OpenStudy, participant_in, study_in
-from yoursprotop.store.study_tables import ParticipantRow
+from yoursprotop.store.study_tables import ParticipantRow, WithdrawalRow
 from yoursprotop.store.workspace import Workspace
 
 
@@ -34,6 +35,9 @@ def join(service: Service, id: str, joining: Joining) -> Admission:
         same = study.members_of(cohort) & (col(ParticipantRow.external_id) == joining.external_id)
         row = transaction.exec(select(ParticipantRow).where(same)).first()
         if row is None:
+            mark = withdrawal_mark(workspace, study, joining.external_id)
+            if cohort == "people" and transaction.get(WithdrawalRow, mark):
+                raise Conflict("You have withdrawn from this study, so you cannot join it again.")
             row = _admit(transaction, study, cohort)
             row.external_id, row.session_hash = joining.external_id, proof
         elif proof is None or proof != row.session_hash:

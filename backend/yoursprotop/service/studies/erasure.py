@@ -1,5 +1,6 @@
 """Deleting what participants gave, with all that was made from it."""
 
+import hmac
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,9 +9,10 @@ from dataclasses import dataclass, field
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, delete, func, select
 
+from yoursprotop.errors import BadInput, NotFound
 from yoursprotop.schemas.changes import VersionRef
 from yoursprotop.service.studies.records import OpenStudy, participant_in
-from yoursprotop.store.study_tables import AnswerRow, ParticipantRow, SplitRow
+from yoursprotop.store.study_tables import AnswerRow, ParticipantRow, SplitRow, WithdrawalRow
 from yoursprotop.store.tables import JobRow, VersionRow, new_id
 from yoursprotop.store.workspace import Workspace
 
@@ -21,10 +23,19 @@ lock = threading.Lock()
 
 @dataclass(frozen=True)
 class Eraser:
+    workspace: Workspace
     transaction: Session
     versions: list[VersionRef] = field(default_factory=list)  # whose files go after the commit
 
     def withdraw(self, study: OpenStudy, row: ParticipantRow) -> None:
+        # Having seen the checks or phase III, they could not take part again as a newcomer.
+        if row.cohort == "people" and row.external_id and row.steps:
+            mark = withdrawal_mark(self.workspace, study, row.external_id)
+            self.transaction.add(
+                WithdrawalRow(id=mark, study_id=study.row.id, created=study.row.created)
+            )
+        if row.status in ("completed", "failed_checks"):
+            row.earned = row.status
         self._erase_work(study, col(ParticipantRow.id) == row.id)
         anonymise(self.transaction, study, row, "withdrawn")
 
@@ -52,15 +63,36 @@ class Eraser:
 @contextmanager
 def erasing(workspace: Workspace) -> Iterator[Eraser]:
     with lock, workspace.database.writing() as transaction:
-        eraser = Eraser(transaction)
+        eraser = Eraser(workspace, transaction)
         yield eraser
     for ref in eraser.versions:
         workspace.shelf.model(ref.model).version(ref.version).unlink(missing_ok=True)
+    workspace.database.scrub()
 
 
 def withdraw(workspace: Workspace, study: OpenStudy, participant: str) -> None:
     with erasing(workspace) as eraser:
         eraser.withdraw(study, participant_in(eraser.transaction, study, participant))
+
+
+def withdrawal_mark(workspace: Workspace, study: OpenStudy, external_id: str) -> str:
+    """Keyed, so that the database alone cannot confirm a guess at who withdrew."""
+    key = hmac.digest(bytes.fromhex(workspace.secrets.picture_key), b"withdrawals", "sha256")
+    return hmac.digest(key, f"{study.row.id} {external_id}".encode(), "sha256").hex()
+
+
+def require_lasting(transaction: Session, version: str | None) -> None:
+    """Refuse a version that a withdrawal would delete, as the basis of what would outlive it."""
+    while version:
+        row = transaction.get(VersionRow, version)
+        if row is None:
+            raise NotFound("The version has just been deleted. Choose another.")
+        if row.kind == "personal":
+            raise BadInput(
+                "This version rests on a participant's personal model, which is deleted if they "
+                "withdraw. Use the consensus version instead."
+            )
+        version = row.parent_id
 
 
 def anonymise(transaction: Session, study: OpenStudy, row: ParticipantRow, status: str) -> None:

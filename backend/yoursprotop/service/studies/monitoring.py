@@ -76,6 +76,7 @@ def _headcounts(transaction: Session, study: OpenStudy) -> dict[str, Counter[str
         status = status_of(study, row)
         counts[row.cohort][row.phase if status == "active" else status] += 1
         counts[row.cohort]["joined"] += status not in LEFT
+        counts[row.cohort]["withdrawn_after_completing"] += row.earned == "completed"
     splits = (
         select(ParticipantRow.cohort, SplitRow.state, func.count())
         .join(SplitRow)

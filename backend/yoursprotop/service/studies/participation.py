@@ -35,6 +35,8 @@ def answer(service: Service, participant: str, step_id: str, reply: Reply) -> St
         if not _is_repeat(record, step_id, reply):
             record = _answered(transaction, record, reply)
         _note_progress(record)
+    if record.row.status == "declined":
+        service.workspace.database.scrub()
     return _shown(service, record)
 
 

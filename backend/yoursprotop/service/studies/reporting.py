@@ -34,7 +34,8 @@ def completed(workspace: Workspace, study: OpenStudy, cohort: Cohort) -> tuple[l
 
 def results(workspace: Workspace, study: OpenStudy, cohort: Cohort) -> StudyResults:
     sessions, joined = completed(workspace, study, cohort)
-    return statistics.results(list(study.materials.values()), sessions, joined, cohort)
+    materials, longest = list(study.materials.values()), 60 * study.protocol.abandon_minutes
+    return statistics.results(materials, sessions, joined, cohort, longest)
 
 
 def answers_csv(workspace: Workspace, study: OpenStudy, cohort: Cohort) -> Iterator[str]:

@@ -22,6 +22,10 @@ FAREWELLS: dict[steps.Ending, str] = {
     "submission on the platform that sent you here.",
     "closed": "The researcher has closed this study. Please contact them about your payment.",
 }
+WITHDRAWN_WITH_CODE = (
+    "You have withdrawn, and your answers were deleted. Your code is still yours to submit, if "
+    "you have not done so yet."
+)
 
 
 def screen(record: Record, links: PictureLinks) -> steps.Step:
@@ -32,12 +36,12 @@ def screen(record: Record, links: PictureLinks) -> steps.Step:
         "cohort": record.row.cohort,
     }
     if ending := ending_of(record):
-        code, address = study.code(ending), protocol.return_url
+        code, address = study.code(record.row.earned or ending), protocol.return_url
         return steps.DoneStep(
             **base,
             progress=FINISHED,
             outcome=ending,
-            text=FAREWELLS[ending],
+            text=WITHDRAWN_WITH_CODE if record.row.earned and code else FAREWELLS[ending],
             completion_code=code,
             return_url=code and address and address.replace(CODE_PLACE, quote(code, safe="")),
         )

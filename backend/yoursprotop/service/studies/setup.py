@@ -3,16 +3,16 @@
 from typing import Any
 
 from sqlalchemy import true
-from sqlmodel import Session, col
+from sqlmodel import col
 
-from yoursprotop.errors import BadInput, Conflict, NotFound
+from yoursprotop.errors import Conflict
 from yoursprotop.schemas.studies import Annotations, NewStudy, StudyProtocol, StudyUpdate
 from yoursprotop.service import versions
 from yoursprotop.service.running import Service
-from yoursprotop.service.studies.erasure import erasing
+from yoursprotop.service.studies.erasure import erasing, require_lasting
 from yoursprotop.service.studies.records import OpenStudy, study_in
 from yoursprotop.store.study_tables import ParticipantRow, StudyRow
-from yoursprotop.store.tables import OWNER, VersionRow
+from yoursprotop.store.tables import OWNER
 from yoursprotop.store.workspace import Workspace
 
 
@@ -24,7 +24,7 @@ def find(workspace: Workspace, id: str) -> OpenStudy:
 def create(service: Service, asked: NewStudy) -> OpenStudy:
     row = StudyRow(**_prepared(service, asked))
     with service.workspace.database.writing() as transaction:
-        _require_lasting(transaction, row.version_id)
+        require_lasting(transaction, row.version_id)
         transaction.add(row)
     return OpenStudy(row)
 
@@ -38,7 +38,7 @@ def redesign(service: Service, id: str, asked: NewStudy) -> OpenStudy:
             raise Conflict(
                 "A participant has joined, so the protocol is frozen. Create another study."
             )
-        _require_lasting(eraser.transaction, fields["version_id"])
+        require_lasting(eraser.transaction, fields["version_id"])
         eraser.remove(study, true())
         study.row.sqlmodel_update(fields)
     return OpenStudy(study.row)
@@ -79,16 +79,3 @@ def _prepared(service: Service, asked: NewStudy) -> dict[str, Any]:
         "protocol": asked.model_dump(mode="json", include=set(StudyProtocol.model_fields)),
         "materials": materials.model_dump(mode="json"),
     }
-
-
-def _require_lasting(transaction: Session, version: str | None) -> None:
-    while version:
-        row = transaction.get(VersionRow, version)
-        if row is None:
-            raise NotFound("The version was deleted while the study was being prepared.")
-        if row.kind == "personal":
-            raise BadInput(
-                "This version rests on a participant's personal model, which is deleted if they "
-                "withdraw. Use the consensus version instead."
-            )
-        version = row.parent_id
