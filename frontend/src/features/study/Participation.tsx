@@ -53,7 +53,12 @@ export function Participation({ token, onHandOver }: Props) {
         </div>
       )}
       {withdrawing && (
-        <WithdrawDialog token={token} onWithdrawn={show} onClose={() => setWithdrawing(false)} />
+        <WithdrawDialog
+          token={token}
+          hasCode={ended && step.completion_code !== null}
+          onWithdrawn={show}
+          onClose={() => setWithdrawing(false)}
+        />
       )}
     </div>
   );

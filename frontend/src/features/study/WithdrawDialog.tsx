@@ -7,18 +7,25 @@ import { withdraw } from "./api/withdraw";
 
 interface Props {
   token: string;
+  /** Whether they have already earned a code. */
+  hasCode: boolean;
   onWithdrawn: (farewell: Step) => Promise<void>;
   onClose: () => void;
 }
 
-export function WithdrawDialog({ token, onWithdrawn, onClose }: Props) {
+export function WithdrawDialog({ token, hasCode, onWithdrawn, onClose }: Props) {
   const leaving = useMutation({
     mutationFn: () => withdraw(token),
     onSuccess: (farewell) => onWithdrawn(farewell).then(onClose),
   });
   return (
     <Dialog title="Withdraw from the study?" onClose={onClose}>
-      <p>All your answers will be deleted for good, and you will have no completion code.</p>
+      <p>All your answers will be deleted for good, and you cannot join this study again.</p>
+      <p>
+        {hasCode
+          ? "You keep your code, but you will leave the researcher’s payment list. Contact them if your payment does not arrive."
+          : "You will have no completion code, and will leave the researcher’s payment list."}
+      </p>
       {leaving.error && <Notice>That did not go through. Please try again.</Notice>}
       <footer>
         <Button onClick={onClose} data-autofocus>

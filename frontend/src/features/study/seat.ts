@@ -15,7 +15,7 @@ export function seatOf(study: string, invitation: Invitation, query: URLSearchPa
     anonymous: id === null,
     taken: () => kept.get() !== null,
     leave: kept.forget,
-    /** The token is kept: after a withdrawal the same ids would join as someone new. */
+    /** The token is kept: after declining, the same ids would join as someone new. */
     async take() {
       const { joining, token } = kept.get() ?? {
         joining: {

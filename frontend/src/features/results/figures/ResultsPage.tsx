@@ -13,6 +13,11 @@ import { COLUMNS, SHARE, SIGNED_SHARE } from "./columns";
 import { EstimateTable, Figure } from "./EstimateTable";
 import { Exports } from "./Exports";
 import { PrototypeTable } from "./PrototypeTable";
+import { useThrottled } from "./useThrottled";
+
+// The results of a large study take seconds of the process that also answers its participants.
+const REFETCH_MS = 15_000;
+const CHEAP_UP_TO = 20;
 
 export function ResultsPage() {
   const cohort = useCohort();
@@ -27,7 +32,9 @@ export function ResultsPage() {
 
 function Results() {
   const [study, cohort] = [useStudy(), useCohort()];
-  const results = useQuery(resultsQuery(study.id, cohort, study[cohort].completed));
+  const live = study[cohort].completed;
+  const completed = useThrottled(live, live > CHEAP_UP_TO ? REFETCH_MS : 0);
+  const results = useQuery(resultsQuery(study.id, cohort, completed));
   return (
     <Loaded query={results}>
       {(found) =>

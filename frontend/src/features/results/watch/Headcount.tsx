@@ -19,6 +19,12 @@ export function Headcount({ counts, cap }: { counts: Schemas["Headcount"]; cap?:
         {completed} of {cap ? count(cap, "place") : `${joined} who joined`} completed ·{" "}
         {count(pending_splits, "split")} under way · {failed_splits} failed
       </p>
+      {counts.withdrawn_after_completing > 0 && (
+        <p className="muted small">
+          {counts.withdrawn_after_completing} withdrew after finishing. They hold the completion
+          code, but are not in the payment list.
+        </p>
+      )}
     </>
   );
 }

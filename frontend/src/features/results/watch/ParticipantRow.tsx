@@ -80,6 +80,10 @@ function Actions({ study, participant: { id, splits } }: Props) {
           onClose={() => setAsking(false)}
         >
           <p>Their id, answers and personal model are deleted, with any version built on it.</p>
+          <p>
+            They leave the payment list but keep any code they earned, so note their id first if you
+            owe them. If they have consented, they cannot join again.
+          </p>
         </FormDialog>
       )}
     </div>
