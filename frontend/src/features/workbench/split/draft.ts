@@ -30,8 +30,26 @@ export function marked(labels: Labels, marks: Marks): Labels {
   return applied(labels, Object.fromEntries(changes));
 }
 
+/** What a tab needs to carry on after a reload. */
+export interface Unsaved {
+  /** What the drafts start from. */
+  saved: Pick<Schemas["LabelingSession"], "labels" | "revision">;
+  draft: Draft;
+  /** The drafts sent with no answer. The server may have stored any one of them. */
+  sent: Draft[];
+}
+
+export const same = (one: Labels, other: Labels) => !Object.keys(between(one, other)).length;
+
+/** Move on to the server's newer labels. `clashes` is null if they are this tab's own. */
+export function caughtUp({ saved, draft, sent }: Unsaved, latest: Labels) {
+  return sent.some((one) => same(applied(saved.labels, one), latest))
+    ? { draft: between(latest, applied(saved.labels, draft)), sent: [], clashes: null }
+    : { ...rebased(draft, latest), sent: [] };
+}
+
 /** Carry a draft over to labels saved elsewhere. Where both changed a patch, theirs stays. */
-export function rebased(draft: Draft, saved: Labels) {
+function rebased(draft: Draft, saved: Labels) {
   const open = Object.entries(draft).filter(([patch, { to }]) => (saved[patch] ?? null) !== to);
   const kept = open.filter(([patch, { from }]) => (saved[patch] ?? null) === from);
   return { draft: Object.fromEntries(kept), clashes: open.length - kept.length };

@@ -1,7 +1,16 @@
 import type { Schemas } from "@/api/client";
 import { hasStatus } from "@/api/problem";
 import { createStore } from "@/api/store";
-import { applied, between, type Draft, type Labels, marked, type Marks, rebased } from "./draft";
+import {
+  applied,
+  between,
+  caughtUp,
+  type Labels,
+  marked,
+  type Marks,
+  same,
+  type Unsaved,
+} from "./draft";
 
 type Session = Schemas["LabelingSession"];
 
@@ -9,12 +18,11 @@ export interface Backing {
   read: () => Promise<Session>;
   write: (labels: Labels, revision: number) => Promise<Session>;
   /** Holds the draft across a reload. */
-  keep: (draft: Draft) => void;
+  keep: (unsaved: Unsaved) => void;
 }
 
-interface State {
+interface State extends Unsaved {
   saved: Session;
-  draft: Draft;
   error: Error | null;
   /** Set once another tab's labels have come in: on how many patches the two disagreed. */
   clashes: number | null;
@@ -23,11 +31,15 @@ interface State {
 export type LabelKeeper = ReturnType<typeof keepLabels>;
 
 /** Shows each label at once and saves it behind, one request at a time, never losing one. */
-export function keepLabels(session: Session, kept: Draft, backing: Backing) {
-  const { draft, clashes } = rebased(kept, session.labels);
+export function keepLabels(session: Session, kept: Unsaved | null, backing: Backing) {
+  const { draft, sent, clashes } =
+    kept && kept.saved.revision !== session.revision
+      ? caughtUp(kept, session.labels)
+      : { draft: {}, sent: [], ...kept, clashes: null };
   const state = createStore<State>({
     saved: session,
     draft,
+    sent,
     error: null,
     clashes: clashes || null,
   });
@@ -37,22 +49,31 @@ export function keepLabels(session: Session, kept: Draft, backing: Backing) {
 
   function update(changes: Partial<State>) {
     state.set({ ...state.get(), ...changes });
-    backing.keep(state.get().draft);
+    const { saved, draft, sent } = state.get();
+    backing.keep({ saved: { labels: saved.labels, revision: saved.revision }, draft, sent });
   }
 
   async function takeInOthers() {
     const saved = await backing.read();
     if (saved.revision > state.get().saved.revision) {
-      update({ saved, ...rebased(state.get().draft, saved.labels) });
+      update({ saved, ...caughtUp(state.get(), saved.labels) });
     }
   }
 
+  function noteSending() {
+    const { saved, draft, sent } = state.get();
+    const others = sent.filter((one) => !same(applied(saved.labels, one), labels()));
+    update({ sent: [...others, draft] });
+  }
+
   async function drain() {
-    while (Object.keys(state.get().draft).length) {
+    // An undo can empty the draft while the server holds what was undone.
+    while (Object.keys(state.get().draft).length || state.get().sent.length) {
       try {
+        noteSending();
         const saved = await backing.write(labels(), state.get().saved.revision);
         // Labels given while the request was on its way make the next draft.
-        update({ saved, draft: between(saved.labels, labels()), error: null });
+        update({ saved, draft: between(saved.labels, labels()), sent: [], error: null });
       } catch (error) {
         if (!hasStatus(error, 409)) throw error;
         await takeInOthers();
