@@ -9,10 +9,3 @@ export const isUnfinished = ({ state }: Job) => state === "queued" || state === 
 
 export const getJob = (job: string, wait = 0) =>
   call(() => api.GET("/api/v1/jobs/{job}", { params: { path: { job }, query: { wait } } }));
-
-/** Follow a change to its end. */
-export async function outcomeOf(job: Job) {
-  while (isUnfinished(job)) job = await getJob(job.id, WAIT_SECONDS);
-  if (job.result && "summary" in job.result) return job.result;
-  throw new Error(job.error ?? "The change was cancelled.");
-}
