@@ -28,6 +28,12 @@ export function GalleryList({ selection, empty }: { selection: Selection; empty:
   const prototypes = query.data ?? [];
   const [chosen, setChosen] = useState<string>();
   const [marks, setMarks] = useState<Prototype[]>([]);
+  // Another version may lack a marked prototype, or show other patches for it.
+  const [markedIn, setMarkedIn] = useState(version);
+  if (markedIn !== version) {
+    setMarkedIn(version);
+    setMarks([]);
+  }
   const mark = useCallback((one: Prototype) => {
     setMarks((all) =>
       all.some(({ id }) => id === one.id) ? all.filter(({ id }) => id !== one.id) : [...all, one],

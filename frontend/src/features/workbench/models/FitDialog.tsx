@@ -6,7 +6,7 @@ import { when } from "@/components/format";
 import { fitModel } from "../api/fit-model";
 import { to } from "../shared/addresses";
 import { FormDialog } from "../shared/FormDialog";
-import { latestOf } from "../version/lineage";
+import { lasting, latestOf } from "../version/lineage";
 
 interface Props {
   /** With versions, the new model takes over the prototypes of one of them. */
@@ -17,6 +17,7 @@ interface Props {
 export function FitDialog({ versions, onClose }: Props) {
   const navigate = useNavigate();
   const [name, setName] = useState("");
+  const bases = lasting(versions ?? []);
   const upload = useRef<AbortController>(null);
   const request = useMutation({
     mutationFn: (form: FormData) => {
@@ -68,8 +69,8 @@ export function FitDialog({ versions, onClose }: Props) {
       {versions && (
         <label className="field">
           Keep the prototypes of
-          <select name="base" defaultValue={latestOf(versions)?.id}>
-            {versions.map(({ id, summary, created }) => (
+          <select name="base" defaultValue={latestOf(bases)?.id}>
+            {bases.map(({ id, summary, created }) => (
               <option key={id} value={id}>
                 {summary} · {when(created)}
               </option>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asTree, latestOf, redoTarget } from "./lineage";
+import { asTree, lasting, latestOf, redoTarget } from "./lineage";
 
 const history = [
   { id: "root", parent: null, mine: false },
@@ -23,4 +23,9 @@ test("redo returns along the branch that was undone", () => {
 test("branches sit under their fork, even when a parent is private", () => {
   const rows = asTree(history).map(({ version, depth }) => `${depth} ${version.id}`);
   expect(rows).toEqual(["0 root", "1 b", "1 theirs", "0 a", "0 a2"]);
+});
+
+test("a personal model does not last, nor does what is built on it", () => {
+  const kinds = history.map((one) => ({ ...one, kind: one.id === "a" ? "personal" : "split" }));
+  expect(lasting(kinds).map(({ id }) => id)).toEqual(["root", "b", "theirs"]);
 });

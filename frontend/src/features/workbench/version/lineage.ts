@@ -6,6 +6,15 @@ type Version = Pick<Schemas["Version"], "id" | "parent" | "mine">;
 export const latestOf = <V extends Version>(history: V[]) =>
   history.findLast((version) => version.mine) ?? history[0];
 
+/** Without participants' personal models and what is built on them, which a withdrawal deletes. */
+export function lasting<V extends Version & { kind: string }>(history: V[]) {
+  const doomed = new Set<string | null>();
+  for (const { id, parent, kind } of history) {
+    if (kind === "personal" || doomed.has(parent)) doomed.add(id);
+  }
+  return history.filter(({ id }) => !doomed.has(id));
+}
+
 /** Where redo leads: back to a version that was undone, or else to your newest child. */
 export function redoTarget<V extends Version>(history: V[], id: string, undone: string[]) {
   const children = history.filter((version) => version.parent === id);
