@@ -36,7 +36,7 @@ def join(service: Service, id: str, joining: Joining) -> Admission:
         row = transaction.exec(select(ParticipantRow).where(same)).first()
         if row is None:
             mark = withdrawal_mark(workspace, study, joining.external_id)
-            if cohort == "people" and transaction.get(WithdrawalRow, mark):
+            if cohort == "people" and transaction.get(WithdrawalRow, mark) is not None:
                 raise Conflict("You have withdrawn from this study, so you cannot join it again.")
             row = _admit(transaction, study, cohort)
             row.external_id, row.session_hash = joining.external_id, proof
