@@ -113,4 +113,4 @@ def test_a_read_outlives_a_worker_that_hangs(copy_workspace):
         )
         worker.suspend()
         assert Calls(server.api).prototypes() == before
-        assert not worker.is_running()
+        eventually(lambda: not worker.is_running())

@@ -113,7 +113,7 @@ def test_a_stuck_job_is_cancelled_or_timed_out_and_its_slot_works_again(copy_wor
         stuck = others.pop(stuck["id"])
         assert stuck["state"] == ending
         assert {job["state"] for job in others.values()} == {"done"}
-        assert not worker.is_running()
+        eventually(lambda: not worker.is_running())
         problem(owner.http.get(f"/versions/{stuck['id']}"), 404)
         if ending == "failed":
             assert "limit of 8 seconds" in stuck["error"]

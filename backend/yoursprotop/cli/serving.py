@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import tempfile
 from pathlib import Path
 from typing import Annotated, Any
@@ -102,11 +103,17 @@ def serve(
     known = [given, for_metrics, shared, opened.database.engine.url.password]
     logs.configure(log_format, log_level, [*known, opened.secrets.picture_key])
 
+    stdout = sys.stdout  # Ray gets standard error in its place
+
     def announce(address: str) -> None:
         # A token that was handed in is known to its owner, and stays out of logs.
         link = f"{address}/#token={f'${TOKEN_VARIABLE}' if given else quote(opened.owner_token())}"
         text = f"The API's docs are at {address}/docs. Stop with Ctrl-C.\nLog in at {link}"
-        print(json.dumps({"url": address, "login": link}) if as_json else text, flush=True)
+        print(
+            json.dumps({"url": address, "login": link}) if as_json else text,
+            file=stdout,
+            flush=True,
+        )
 
     settings = ServerSettings(given, backbone, limits, nodes, for_metrics)
     server.serve(opened, settings, host, port, announce)

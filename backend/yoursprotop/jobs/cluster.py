@@ -8,9 +8,10 @@ import logging
 import os
 import signal
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
 from yoursprotop.errors import Unavailable
@@ -41,7 +42,8 @@ CONNECT_SECONDS = 5
 def connected(settings: ClusterSettings) -> Iterator[None]:
     """A cluster for the length of the block. Enter it on the main thread."""
     on_terminate = signal.getsignal(signal.SIGTERM)
-    with ExitStack() as stack:
+    # Ray prints its warnings, such as that of a dead node, where a command's result goes.
+    with redirect_stdout(sys.stderr), ExitStack() as stack:
         options = _joining(settings.address) if settings.address else _starting(settings, stack)
         if settings.node_address:
             options["_node_ip_address"] = settings.node_address

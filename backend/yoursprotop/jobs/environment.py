@@ -49,7 +49,7 @@ def variables(settings: ClusterSettings) -> dict[str, str]:
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": settings.token or secrets.token_hex(32),
         "RAY_GCS_SERVER_PORT": str(settings.port if settings.node_address else 0),
-        # Ray's helpers outlive a killed head by this long. Loopback has no outage to ride out.
+        # How long a node waits for a lost head. Loopback has no outage to ride out.
         "RAY_gcs_rpc_server_reconnect_timeout_s": "10" if loopback else "60",
         # Below the API, with room left for a fit to go far below a split.
         "RAY_worker_niceness": "4",

@@ -12,7 +12,7 @@ from yoursprotop.jobs.workers import Workers
 from yoursprotop.schemas.changes import Change, Outcome, VersionRef
 from yoursprotop.schemas.resources import Progress
 from yoursprotop.service import storage, versions
-from yoursprotop.service.jobs import Run
+from yoursprotop.service.job_kinds import Run
 from yoursprotop.store.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from yoursprotop.jobs.uploads import Upload, UploadedFit
 from yoursprotop.schemas.changes import VersionRef
 from yoursprotop.schemas.resources import Progress
 from yoursprotop.service import models
-from yoursprotop.service.jobs import Run
+from yoursprotop.service.job_kinds import Run
 from yoursprotop.settings import Limits
 from yoursprotop.store.tables import JobRow
 from yoursprotop.store.workspace import Workspace

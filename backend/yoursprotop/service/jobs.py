@@ -6,19 +6,19 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
-from pydantic import BaseModel
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, delete, select
 
 from yoursprotop.errors import Conflict, NotFound, UserError, in_words
-from yoursprotop.jobs.attempt import Attempt, WorkerLost
-from yoursprotop.jobs.lane import Lane, Work
+from yoursprotop.jobs.attempt import WorkerLost
+from yoursprotop.jobs.lane import Work
 from yoursprotop.progress import Unwanted
 from yoursprotop.schemas.base import Page, Window
 from yoursprotop.schemas.cluster import Failure
-from yoursprotop.schemas.resources import Job, Progress
+from yoursprotop.schemas.resources import Job
+from yoursprotop.service.job_kinds import Kind, Run
 from yoursprotop.store.database import Database
 from yoursprotop.store.tables import JobRow
 
@@ -28,41 +28,6 @@ LONG = ("auto_split", "personal", "consensus")  # the jobs that make many splits
 MOST_ATTEMPTS = 4
 PAUSE_SECONDS = 1  # after a loss, for the pool to notice what else went with it
 SHOWN_FAILURES = 20
-
-
-class Run:
-    """One attempt at a job, as its kind sees it."""
-
-    def __init__(self, database: Database, row: JobRow, wanted: Callable[[], bool]) -> None:
-        self.id = row.id
-        self.member = row.member_id
-        self.request: Mapping[str, Any] = row.request
-        self.attempt = Attempt(row.id, wanted)
-        self.failure: str | None = None
-        self._database = database
-
-    def finish(self, publish: Callable[[Session], BaseModel]) -> None:
-        """Store the result and end the job in one transaction, unless it was cancelled."""
-        with self._database.writing() as session:
-            row = session.get(JobRow, self.id)
-            if row is None or row.state != "running":  # a withdrawal deletes a person's jobs
-                raise Unwanted
-            row.result = publish(session).model_dump(mode="json")
-            row.placement = self.attempt.placement.model_dump() if self.attempt.placement else None
-            row.state = "done"
-
-
-class Kind(Protocol):
-    lane: Lane
-    seconds: float  # the time limit of one attempt
-
-    def run(self, run: Run) -> None:
-        """Do the work, and call `run.finish`. May be called again after a fault."""
-
-    def clean_up(self, run: Run, done: bool) -> None:
-        """Remove what an ended job no longer needs."""
-
-    def progress(self, run: Run) -> Progress | None: ...
 
 
 @dataclass

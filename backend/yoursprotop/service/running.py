@@ -16,7 +16,8 @@ from yoursprotop.schemas.resources import Job, Model
 from yoursprotop.service import models, storage, versions
 from yoursprotop.service.change_jobs import CHANGE, ChangeJobs, ChangeRequest
 from yoursprotop.service.fit_jobs import FIT, FitJobs, FitRequest
-from yoursprotop.service.jobs import Jobs, Kind
+from yoursprotop.service.job_kinds import Kind
+from yoursprotop.service.jobs import Jobs
 from yoursprotop.service.pictures import Pictures
 from yoursprotop.service.studies.doorway import Doorway
 from yoursprotop.service.studies.erasure import require_lasting

@@ -5,7 +5,7 @@ from typing import Literal
 from yoursprotop.files import Document
 from yoursprotop.schemas.changes import Split, VersionRef
 from yoursprotop.service.change_jobs import VersionJobs
-from yoursprotop.service.jobs import Run
+from yoursprotop.service.job_kinds import Run
 
 STUDY_REPLAY = "study_replay"
 

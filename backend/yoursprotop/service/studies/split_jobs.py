@@ -13,7 +13,8 @@ from yoursprotop.jobs.workers import Workers
 from yoursprotop.progress import Unwanted
 from yoursprotop.schemas.changes import Outcome, Split, VersionRef
 from yoursprotop.schemas.studies_materials import Trial
-from yoursprotop.service.jobs import Jobs, Run
+from yoursprotop.service.job_kinds import Run
+from yoursprotop.service.jobs import Jobs
 from yoursprotop.store.study_tables import ParticipantRow, SplitRow, StudyRow
 from yoursprotop.store.tables import STUDIES, JobRow, now
 from yoursprotop.store.workspace import Workspace
