@@ -18,7 +18,7 @@ import psutil
 import typer
 
 from benchmarks.report import heading, milliseconds, row, seconds
-from harness.server import Server
+from harness.server import Server, running_as
 from yoursprotop.jobs import cluster
 from yoursprotop.labels import Method
 from yoursprotop.schemas.changes import Split
@@ -71,7 +71,7 @@ def _rate(workspace: Workspace, model: str, changes: list[Split], workers: int) 
     settings = ServerSettings("unused", limits=Limits(slots_per_cpu_node=workers))
     with cluster.connected(ClusterSettings(cpus=workers)), running(workspace, settings) as service:
         family = psutil.Process().children(recursive=True)
-        actors = [one for one in family if "ray::Worker" in " ".join(one.cmdline())]
+        actors = running_as("ray::Worker", family)
         for core, actor in zip(sorted(os.sched_getaffinity(0)), actors, strict=False):
             for thread in actor.threads():
                 os.sched_setaffinity(thread.id, {core})

@@ -5,7 +5,8 @@ import os
 import secrets
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -14,6 +15,16 @@ import psutil
 
 COMMAND = str(Path(sys.executable).with_name("yoursprotop"))
 STOP_SECONDS = 60
+
+
+def running_as(title: str, processes: Iterable[psutil.Process]) -> list[psutil.Process]:
+    """Those of the processes that are alive under a title such as "ray::Worker"."""
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if title in " ".join(process.cmdline()):
+                found.append(process)
+    return found
 
 
 class Server:

@@ -3,12 +3,13 @@
 import os
 import tempfile
 import time
+from contextlib import suppress
 from unittest import mock
 
 import psutil
 
 import yoursprotop.jobs.cluster  # noqa: F401 (holds Ray to loopback before it is imported)
-from harness.server import Server
+from harness.server import Server, running_as
 from tests.calls import Calls
 from tests.conftest import BACKBONE
 
@@ -36,12 +37,13 @@ class Nodes:
         """As a power cut would: the node and all that runs on it, with no goodbye."""
         raylet = psutil.Process(node.all_processes["raylet"][0].process.pid)
         for process in [raylet, *raylet.children(recursive=True)]:
-            process.kill()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         node.kill_all_processes(check_alive=False)
 
     def workers(self, node, kind="Worker"):
         raylet = psutil.Process(node.all_processes["raylet"][0].process.pid)
-        return [one for one in raylet.children() if f"ray::{kind}" in " ".join(one.cmdline())]
+        return running_as(f"ray::{kind}", raylet.children())
 
     def serve(self, workspace, *options):
         joining = ("--cluster", self.ray.address, "--backbone", BACKBONE)

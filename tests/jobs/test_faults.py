@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from harness.server import Server
+from harness.server import Server, running_as
 from tests.calls import Calls, zipped
 from tests.jobs.nodes import Nodes, ended, eventually, slots, submit
 from yoursprotop.data.creatures import write_creatures
@@ -108,9 +108,7 @@ def test_a_fit_spreads_over_the_nodes_leaves_the_slots_free_and_resumes_from_its
 def test_a_read_outlives_a_worker_that_hangs(copy_workspace):
     with Server(copy_workspace(), "--workers", "1") as server:
         before = Calls(server.api).prototypes()
-        (worker,) = (
-            one for one in server.descendants() if "ray::Worker" in " ".join(one.cmdline())
-        )
+        (worker,) = running_as("ray::Worker", server.descendants())
         worker.suspend()
         assert Calls(server.api).prototypes() == before
         eventually(lambda: not worker.is_running())

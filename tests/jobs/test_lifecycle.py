@@ -4,7 +4,7 @@ import subprocess
 import psutil
 import pytest
 
-from harness.server import COMMAND, Server
+from harness.server import COMMAND, Server, running_as
 from tests.calls import Calls
 
 
@@ -32,7 +32,7 @@ def test_versions_labels_and_accepted_jobs_outlive_the_server_and_no_process_doe
         assert calls.get(f"/jobs/{jobs[-1]['id']}")["state"] == "queued"
         processes = first.descendants()
         if ending == "kill":  # Ray's two agents then spend a minute trying to report it
-            processes = [one for one in processes if "Agent" not in " ".join(one.cmdline())]
+            processes = set(processes) - set(running_as("Agent", processes))
         assert len(processes) >= 3
         getattr(first, ending)()
     assert first.process.returncode == (0 if ending == "stop" else -9)

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import pytest
 
-from harness.server import COMMAND, Server
+from harness.server import COMMAND, Server, running_as
 from tests.calls import Calls, problem
 from tests.jobs.nodes import Nodes, ended, eventually, member, slots, submit
 
@@ -100,9 +100,7 @@ def test_a_stuck_job_is_cancelled_or_timed_out_and_its_slot_works_again(copy_wor
     with Server(copy_workspace(), "--workers", "1", "--change-seconds", limit) as server:
         owner = Calls(server.api)
         jobs = submit(owner, owner.split_of(method="paper"), 10)
-        (worker,) = (
-            one for one in server.descendants() if "ray::Worker" in " ".join(one.cmdline())
-        )
+        (worker,) = running_as("ray::Worker", server.descendants())
         worker.suspend()
         time.sleep(1)  # for an answer that was already on its way
         (stuck,) = (job for job in owner.get("/jobs")["items"] if job["state"] == "running")

@@ -1,6 +1,6 @@
 import { api, call } from "@/api/client";
 import type { operations } from "@/api/schema";
-import { WAIT_SECONDS } from "./get-job";
+import { WAIT_SECONDS } from "@/api/get-job";
 import { runChange } from "./run-change";
 
 export type Change = operations["change_version"]["requestBody"]["content"]["application/json"];

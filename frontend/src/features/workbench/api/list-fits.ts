@@ -1,6 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, call } from "@/api/client";
-import { isUnfinished, POLL_MS } from "./get-job";
+import { isUnfinished, POLL_MS } from "@/api/get-job";
 
 /** Newest first. */
 export const fitsQuery = queryOptions({

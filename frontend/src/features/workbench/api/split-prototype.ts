@@ -1,5 +1,5 @@
 import { api, call, type Schemas } from "@/api/client";
-import { WAIT_SECONDS } from "./get-job";
+import { WAIT_SECONDS } from "@/api/get-job";
 import { runChange } from "./run-change";
 
 export const splitPrototype = (session: string, body: Schemas["SplitRequest"]) =>

@@ -6,7 +6,7 @@ import { Page } from "@/components/Page";
 import { Empty, Loaded } from "@/components/states";
 import { classesQuery } from "../api/list-classes";
 import { to, useParam } from "../shared/addresses";
-import { ButtonLink } from "../shared/ButtonLink";
+import { ButtonLink } from "@/components/ButtonLink";
 import { GalleryList } from "./GalleryList";
 
 type Summary = Schemas["ClassSummary"];

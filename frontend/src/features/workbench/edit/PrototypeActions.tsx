@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { Button } from "@/components/Button";
 import { to, useParam } from "../shared/addresses";
-import { ButtonLink } from "../shared/ButtonLink";
+import { ButtonLink } from "@/components/ButtonLink";
 import { NameDialog, RemoveDialog } from "./dialogs";
 
 interface Props {

@@ -1,5 +1,5 @@
 import type { Schemas } from "@/api/client";
-import { FormDialog } from "../shared/FormDialog";
+import { FormDialog } from "@/components/FormDialog";
 import { prototypeName } from "../shared/names";
 import { useChange } from "./useChange";
 

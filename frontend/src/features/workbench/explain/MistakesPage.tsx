@@ -7,7 +7,7 @@ import { Empty, Loaded } from "@/components/states";
 import { metricsQuery } from "../api/get-metrics";
 import { mistakesQuery } from "../api/list-mistakes";
 import { to, useParam } from "../shared/addresses";
-import { ButtonLink } from "../shared/ButtonLink";
+import { ButtonLink } from "@/components/ButtonLink";
 import { More } from "../shared/More";
 import { useArrowKeys } from "../shared/useArrowKeys";
 import { useSearchParam } from "../shared/useSearchParam";

@@ -8,7 +8,7 @@ import { useShortcut } from "@/components/shortcuts/useShortcut";
 import { Loaded } from "@/components/states";
 import { comparisonQuery } from "../api/compare-versions";
 import { to, useParam } from "../shared/addresses";
-import { ButtonLink } from "../shared/ButtonLink";
+import { ButtonLink } from "@/components/ButtonLink";
 import { useArrowKeys } from "../shared/useArrowKeys";
 import { useHistory } from "../version/useHistory";
 import { Differences } from "./Differences";

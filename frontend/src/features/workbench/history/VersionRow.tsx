@@ -9,7 +9,7 @@ import { Notice } from "@/components/states";
 import { downloadBundle } from "../api/download-bundle";
 import { shareVersion } from "../api/share-version";
 import { to } from "../shared/addresses";
-import { ButtonLink } from "../shared/ButtonLink";
+import { ButtonLink } from "@/components/ButtonLink";
 
 const INDENT = 26;
 const DEEPEST = 8;

@@ -5,7 +5,7 @@ import { Dialog } from "@/components/Dialog";
 import { Notice } from "@/components/states";
 import { addMember } from "../api/add-member";
 import { membersQuery } from "../api/list-members";
-import { FormDialog } from "../shared/FormDialog";
+import { FormDialog } from "@/components/FormDialog";
 
 export function InviteDialog({ onClose }: { onClose: () => void }) {
   const cache = useQueryClient();

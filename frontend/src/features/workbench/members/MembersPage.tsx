@@ -8,7 +8,7 @@ import { Page } from "@/components/Page";
 import { Loaded } from "@/components/states";
 import { membersQuery } from "../api/list-members";
 import { revokeMember } from "../api/revoke-member";
-import { FormDialog } from "../shared/FormDialog";
+import { FormDialog } from "@/components/FormDialog";
 import { useArrowKeys } from "../shared/useArrowKeys";
 import { InviteDialog } from "./InviteDialog";
 

@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/client";
 import { when } from "@/components/format";
 import { fitModel } from "../api/fit-model";
 import { to } from "../shared/addresses";
-import { FormDialog } from "../shared/FormDialog";
+import { FormDialog } from "@/components/FormDialog";
 import { lasting, latestOf } from "../version/lineage";
 
 interface Props {

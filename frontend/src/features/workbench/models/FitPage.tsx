@@ -5,7 +5,7 @@ import { Button } from "@/components/Button";
 import { Page } from "@/components/Page";
 import { Empty, Loaded, Notice } from "@/components/states";
 import { cancelJob } from "../api/cancel-job";
-import { getJob, isUnfinished, POLL_MS } from "../api/get-job";
+import { getJob, isUnfinished, POLL_MS } from "@/api/get-job";
 import { to, useParam } from "../shared/addresses";
 import { FitProgress } from "./FitProgress";
 

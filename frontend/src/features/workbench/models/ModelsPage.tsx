@@ -7,7 +7,7 @@ import { modelsQuery } from "@/api/list-models";
 import { Button } from "@/components/Button";
 import { Page } from "@/components/Page";
 import { Empty, Loaded } from "@/components/states";
-import { isUnfinished } from "../api/get-job";
+import { isUnfinished } from "@/api/get-job";
 import { fitsQuery } from "../api/list-fits";
 import { to } from "../shared/addresses";
 import { useArrowKeys } from "../shared/useArrowKeys";
