@@ -3,8 +3,8 @@
 import pytest
 
 from yoursprotop.errors import BadInput
+from yoursprotop.jobs.cluster import join_arguments
 from yoursprotop.jobs.environment import resolved, variables
-from yoursprotop.jobs.joining import join_command
 from yoursprotop.settings import ClusterSettings
 
 TOKEN = "a secret of the cluster"
@@ -12,29 +12,16 @@ TOKEN = "a secret of the cluster"
 JOINING = ClusterSettings("192.0.2.1:6379", "192.0.2.2", cpus=8, token=TOKEN)
 
 
-def test_the_join_command_names_its_own_address_and_keeps_the_token_out_of_its_arguments():
-    command = join_command(resolved(JOINING), gpus=None)
-    assert {"--address=192.0.2.1:6379", "--node-ip-address=192.0.2.2", "--num-cpus=8"} < set(
-        command
-    )
-    assert not [part for part in command if TOKEN in part or "--num-gpus" in part]
-    assert "--num-gpus=0" in join_command(JOINING, gpus=0)
-    environment = variables(JOINING)
-    assert (environment["RAY_AUTH_MODE"], environment["RAY_AUTH_TOKEN"]) == ("token", TOKEN)
-    assert environment["RAY_USAGE_STATS_ENABLED"] == "0"
-
-
-def test_rays_own_parser_takes_the_join_commands_arguments():
-    import yoursprotop.jobs.cluster  # noqa: F401, I001 (must come before Ray)
+def test_rays_own_parser_takes_the_join_commands_arguments_and_the_token_is_not_among_them():
     from ray.scripts.scripts import start
 
-    command = join_command(JOINING, gpus=2)
-    parsed = start.make_context("start", command[command.index("start") + 1 :]).params
-    assert (parsed["node_ip_address"], parsed["num_gpus"], parsed["block"]) == (
-        "192.0.2.2",
-        2,
-        True,
-    )
+    arguments = join_arguments(resolved(JOINING), gpus=0)
+    assert TOKEN not in " ".join(arguments)
+    parsed = start.make_context("start", arguments).params
+    expected = {"address": "192.0.2.1:6379", "node_ip_address": "192.0.2.2", "block": True}
+    assert parsed.items() >= {**expected, "num_cpus": 8, "num_gpus": 0}.items()
+    environment = variables(JOINING)
+    assert (environment["RAY_AUTH_MODE"], environment["RAY_AUTH_TOKEN"]) == ("token", TOKEN)
 
 
 def test_a_cluster_of_one_machine_is_held_to_loopback_with_a_new_token_each_time():

@@ -8,7 +8,6 @@ from typer import Argument, Option
 from yoursprotop.cli.options import DEFAULT_WORKSPACE, Cpus, Json, WorkspacePath
 from yoursprotop.errors import BadInput
 from yoursprotop.jobs import environment
-from yoursprotop.jobs.joining import join_command
 from yoursprotop.settings import ClusterSettings
 
 
@@ -27,5 +26,8 @@ def join(
         raise BadInput(
             f"There is no workspace at {workspace}. Mount the server's at the same path."
         )
-    command = join_command(settings, gpus)
-    os.execve(command[0], command, os.environ | environment.variables(settings))
+    environment.prepare(settings)
+
+    from yoursprotop.jobs import cluster
+
+    cluster.join(settings, gpus)

@@ -56,7 +56,7 @@ def fit_with_progress(
     from yoursprotop.service import local
 
     with progress() as report:
-        fitted = local.fit(opened, photos, name, backbone, seed, report)
+        fitted = local.fit(opened, photos.expanduser(), name, backbone, seed, report)
     for skipped in fitted.skipped:
         note(f"Skipped {skipped.photo}: {skipped.reason}")
     return fitted

@@ -131,7 +131,7 @@ def demo(
     from yoursprotop.service import demonstration, models
 
     opened = open_workspace(workspace)
-    name = DEMO_NAME if photos is None else demonstration.name_for(photos)
+    name = DEMO_NAME if photos is None else demonstration.name_for(photos.expanduser())
     if name not in {model.name for model in models.models(opened)}:
         with tempfile.TemporaryDirectory() as scratch:
             if photos is None:

@@ -16,7 +16,6 @@ from typing import Any
 
 from yoursprotop.errors import Unavailable
 from yoursprotop.jobs import environment
-from yoursprotop.jobs.joining import OBJECT_STORE_BYTES
 from yoursprotop.settings import ClusterSettings
 
 environment.prepare_loopback_unless_prepared()
@@ -25,15 +24,21 @@ import ray  # noqa: E402
 from ray._private.node import Node  # noqa: E402
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy  # noqa: E402
 
-__all__ = ["connected", "on_node", "ray"]
+__all__ = ["connected", "join", "join_arguments", "on_node", "ray"]
 
-if not hasattr(Node, "start_api_server"):
-    raise RuntimeError(
-        f"Ray {ray.__version__} has no Node.start_api_server to switch off, so it might contact "
-        "cloud metadata addresses. Install the pinned release."
-    )
-Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
 
+def _replace(owner: object, name: str, value: object) -> None:
+    if not hasattr(owner, name):
+        raise RuntimeError(
+            f"Ray {ray.__version__} has no {name} to replace, so it might contact outside "
+            "addresses. Install the pinned release."
+        )
+    setattr(owner, name, value)
+
+
+_replace(Node, "start_api_server", lambda *_, **__: None)
+
+OBJECT_STORE_BYTES = 256 * 2**20  # only uploaded photos pass through it
 LONGEST_TEMP_FOLDER = 20  # Ray's socket paths below it must fit in 107 bytes
 CONNECT_SECONDS = 5
 
@@ -57,6 +62,31 @@ def connected(settings: ClusterSettings) -> Iterator[None]:
             raise Unavailable(f"Ray did not start: {error}") from error
         signal.signal(signal.SIGTERM, on_terminate)  # ray.init put its own there
         yield
+
+
+def join(settings: ClusterSettings, gpus: int | None) -> None:
+    """Run `ray start` in this process, which is then a node until it is stopped."""
+    from ray.scripts.scripts import start
+
+    # The command refuses to run with the look-up switched off, and looks even when it is given
+    # an address. So it gets the switch and the answer; the processes that it starts get neither.
+    _replace(ray._private.ray_constants, "ENABLE_RAY_CLUSTER", True)
+    _replace(
+        ray._private.services, "node_ip_address_from_perspective", lambda *_: settings.node_address
+    )
+    start.main(join_arguments(settings, gpus), prog_name="yoursprotop join")
+
+
+def join_arguments(settings: ClusterSettings, gpus: int | None) -> list[str]:
+    counts = {"--num-cpus": settings.cpus, "--num-gpus": gpus}
+    return [
+        "--block",
+        "--disable-usage-stats",
+        f"--address={settings.address}",
+        f"--node-ip-address={settings.node_address}",
+        f"--object-store-memory={OBJECT_STORE_BYTES}",
+        *(f"{option}={count}" for option, count in counts.items() if count is not None),
+    ]
 
 
 def on_node(actor: type, node: str, **options: Any) -> Any:

@@ -40,9 +40,9 @@ def resolved(settings: ClusterSettings) -> ClusterSettings:
 def variables(settings: ClusterSettings) -> dict[str, str]:
     loopback = _is_loopback(settings.node_address)
     return {
-        # Whatever its name says, "0" is what holds Ray to loopback on Linux too. A node that
-        # others reach has its address given, so that Ray never looks for one.
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0" if loopback else "1",
+        # Whatever its name says, this keeps every process of Ray from looking for its address,
+        # on Linux too. A node then listens on loopback, unless it is given an address.
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_USAGE_STATS_REPORT_URL": "",
         "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
