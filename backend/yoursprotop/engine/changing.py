@@ -1,7 +1,7 @@
 """Carry out a change, and save it as a new version."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from yoursprotop.concepts import editing, splitting
 from yoursprotop.concepts.index import Index
@@ -51,7 +51,10 @@ def check(at: Snapshot, change: Change) -> None:
 
 def apply(at: Snapshot, change: Change, version: str) -> Outcome:
     """Running this again with the same `version` writes the same file."""
-    done = _carry_out(at, change)
+    return save(at, _carry_out(at, change), version)
+
+
+def save(at: Snapshot, done: Done, version: str) -> Outcome:
     at.model.add_version(version, at.version, done.edits, done.index)
     return Outcome(
         version=version, summary=done.summary, prototypes=done.prototypes, splits=done.splits
@@ -65,10 +68,9 @@ def _carry_out(at: Snapshot, change: Change) -> Done:
 
     match change:
         case Split():
-            settings = splitting.SplitSettings(change.method, change.seed)
-            one = splitting.split(at.index, change.prototype, change.labels, settings)
+            one = split_as_asked(at.index, change)
             summary = f"Split {called(change.prototype)} in {len(one.into)} ({change.method})"
-            return Done(summary, [one.edit], one.index, one.into, [reported(one)])
+            return Done(summary, [one.edit], one.index, one.into, [_reported(one)])
         case AutoSplit():
             return _split_automatically(at, change)
         case Rename():
@@ -86,18 +88,30 @@ def _carry_out(at: Snapshot, change: Change) -> Done:
             return Done(summary, [edit], index, {"merged": at.head.new_ids(1)[0]})
 
 
+def split_as_asked(index: Index, change: Split) -> splitting.Split:
+    settings = splitting.SplitSettings(change.method, change.seed)
+    return splitting.split(index, change.prototype, change.labels, settings)
+
+
+def gathered(at: Snapshot, splits: Iterable[splitting.Split], total: int, summary: str) -> Done:
+    """Splits that each build on the last, as one change. Only the last index is kept."""
+    edits, reports, index = [], [], at.index
+    for one in splits:
+        edits.append(one.edit)
+        reports.append(_reported(one))
+        index = one.index
+        at.report("Splitting", len(edits), total)
+    return Done(summary, edits, index, splits=reports)
+
+
 def _split_automatically(at: Snapshot, change: AutoSplit) -> Done:
     settings = splitting.SplitSettings(change.method, change.seed)
-    edits, reports, index = [], [], at.index
-    for one in splitting.split_automatically(index, at.detection.findings, change.count, settings):
-        edits.append(one.edit)
-        reports.append(reported(one))
-        index = one.index
-        at.report("Splitting", len(edits), min(change.count, len(at.findings)))
-    what = "prototype" if len(edits) == 1 else f"{len(edits)} prototypes"
-    return Done(f"Split the most inconsistent {what} ({change.method})", edits, index, {}, reports)
+    splits = splitting.split_automatically(at.index, at.detection.findings, change.count, settings)
+    done = gathered(at, splits, min(change.count, len(at.findings)), summary="")
+    what = "prototype" if len(done.edits) == 1 else f"{len(done.edits)} prototypes"
+    return replace(done, summary=f"Split the most inconsistent {what} ({change.method})")
 
 
-def reported(split: splitting.Split) -> SplitDone:
+def _reported(split: splitting.Split) -> SplitDone:
     into = list(split.into.values())
     return SplitDone(prototype=split.prototype, into=into, converged=split.converged)

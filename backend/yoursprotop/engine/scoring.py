@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-import numpy as np
-from PIL import Image
-
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.purity import Purity, pattern, pattern_purity, point_purity
 from yoursprotop.engine.snapshot import Snapshot
@@ -48,7 +45,7 @@ def pattern_purities(at: Snapshot, prototypes: Iterable[int]) -> list[float]:
 
     def patterns(prototype: int) -> list[frozenset[int]]:
         return [
-            pattern(np.asarray(Image.open(at.model.folder.part_map(entry.digest))), box)
+            pattern(at.model.part_map(entry.digest), box)
             for entry, box in at.boxes(prototype)
             if entry.has_part_map
         ]

@@ -5,8 +5,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import torch
 from cachetools import LRUCache
+from numpy.typing import NDArray
+from PIL import Image
 from torch import Tensor
 
 from yoursprotop.concepts.index import Index
@@ -86,6 +89,9 @@ class StoredModel:
         photos = len(self.catalog.photos[view.split])
         stored = open_features(self.folder.features(view.split))
         return stored[photos:] if view.cropped else stored[:photos]
+
+    def part_map(self, digest: str) -> NDArray[np.uint8]:
+        return np.asarray(Image.open(self.folder.part_map(digest)))
 
     def labels(self, split: Split) -> Tensor:
         return torch.tensor([entry.label for entry in self.catalog.photos[split]], dtype=torch.long)

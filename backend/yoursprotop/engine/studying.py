@@ -1,16 +1,12 @@
 """What a user study asks of a version."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 
 from yoursprotop.concepts import splitting
 from yoursprotop.concepts.postings import Postings
 from yoursprotop.concepts.purity import parts_in, pattern
-from yoursprotop.engine.changing import reported
+from yoursprotop.engine.changing import gathered, save, split_as_asked
 from yoursprotop.engine.snapshot import Snapshot
 from yoursprotop.errors import BadInput
 from yoursprotop.labels import LEAST_PATCHES, OTHER, Method
@@ -49,8 +45,7 @@ def materials(at: Snapshot, chosen: Sequence[int] | None, count: int, method: Me
 
 def trial(at: Snapshot, change: Split) -> Trial:
     """The new prototypes' galleries, without the remainder's. No version is saved."""
-    settings = splitting.SplitSettings(change.method, change.seed)
-    done = splitting.split(at.index, change.prototype, change.labels, settings)
+    done = split_as_asked(at.index, change)
     galleries = {
         label: _tiles(at, done.index.postings[child])
         for label, child in done.into.items()
@@ -61,16 +56,15 @@ def trial(at: Snapshot, change: Split) -> Trial:
 
 def replay(at: Snapshot, changes: Sequence[Split], summary: str, version: str) -> Outcome:
     """Make each split on top of the last, and save them as one version."""
-    edits, reports, index = [], [], at.index
-    for change in changes:
-        settings = splitting.SplitSettings(change.method, change.seed)
-        done = splitting.split(index, change.prototype, change.labels, settings)
-        edits.append(done.edit)
-        reports.append(reported(done))
-        index = done.index
-        at.report("Splitting", len(edits), len(changes))
-    at.model.add_version(version, at.version, edits, index)
-    return Outcome(version=version, summary=summary, splits=reports)
+
+    def splits() -> Iterator[splitting.Split]:
+        index = at.index
+        for change in changes:
+            done = split_as_asked(index, change)
+            index = done.index
+            yield done
+
+    return save(at, gathered(at, splits(), len(changes), summary), version)
 
 
 def annotations(at: Snapshot, prototypes: Sequence[int]) -> Annotations:
@@ -82,9 +76,7 @@ def annotations(at: Snapshot, prototypes: Sequence[int]) -> Annotations:
         groups = {patch: [label] for labels in found for patch, label in labels.items()}
         return Annotations(source="detector", parts=groups)
 
-    @lru_cache(maxsize=1)  # patches come photo by photo
-    def part_map(digest: str) -> NDArray[np.uint8]:
-        return np.asarray(Image.open(at.model.folder.part_map(digest)))
+    part_map = lru_cache(maxsize=1)(at.model.part_map)  # patches come photo by photo
 
     def parts(patch: int) -> list[str]:
         entry, cell = at.locate(patch)

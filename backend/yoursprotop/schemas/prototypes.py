@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from yoursprotop.labels import Method
 from yoursprotop.schemas.base import Answer, FractionBox, PatchId, PatchLabels, PrototypeId
 
 Order = Literal["inconsistency", "importance", "class", "id"]
@@ -38,7 +39,7 @@ class Prototype(Answer):
     )
     classes: list[Vote] = Field(description="Largest weight first.")
     photos: int = Field(description="How many training photos it shows in.")
-    methods: list[Literal["nested", "paper"]] = Field(description="The methods that can split it.")
+    methods: list[Method] = Field(description="The methods that can split it.")
     patches: list[Patch] = Field(description="The first of its gallery, as many as were asked for.")
 
 
