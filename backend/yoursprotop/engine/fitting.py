@@ -13,16 +13,16 @@ from torch.nn import functional
 from yoursprotop.concepts.editing import with_classes
 from yoursprotop.concepts.index import Index
 from yoursprotop.data.catalog import Catalog
-from yoursprotop.data.collection import Skipped, Split
+from yoursprotop.data.collection import Collection, Skipped, Split
 from yoursprotop.data.folder import ModelFolder
 from yoursprotop.data.layouts import read_collection
 from yoursprotop.engine.stored import TRAINING, StoredModel
 from yoursprotop.errors import BadInput
-from yoursprotop.net.backbone import Backbone, standardise
+from yoursprotop.net.backbone import Backbone
 from yoursprotop.net.features import open_features, write_features
 from yoursprotop.net.formats import load_backbone, save_backbone, save_head
 from yoursprotop.net.head import Head
-from yoursprotop.progress import Report
+from yoursprotop.progress import Report, quietly
 from yoursprotop.training.extraction import Extraction
 from yoursprotop.training.intake import SPLITS, Candidate, admit, candidates
 from yoursprotop.training.quick import QuickFit, fit_head
@@ -49,12 +49,37 @@ class FirstFit:
             split: [_standardised(one, backbone) for one in some] for split, some in kept.items()
         }
         model = _store(self.extraction.folder, catalog, kept, backbone)
+        _complete(model, fitted_head(model, self._seed, report), report)
 
-        # Where there are crops, the head learns from both views, as it is asked about both.
-        features = open_features(model.folder.features("train"))
-        labels = model.labels("train").repeat(2 if catalog.scored_on_crops else 1)
-        head = fit_head(features, labels, len(catalog.classes), QuickFit(seed=self._seed), report)
-        _complete(model, head, report)
+
+def fitted_head(model: StoredModel, seed: int, report: Report = quietly) -> Head:
+    """A quick fit on a model's stored features, which fits with other seeds can share."""
+    # Where there are crops, the head learns from both views, as it is asked about both.
+    features = open_features(model.folder.features("train"))
+    labels = model.labels("train").repeat(2 if model.catalog.scored_on_crops else 1)
+    return fit_head(features, labels, len(model.catalog.classes), QuickFit(seed=seed), report)
+
+
+class Adoption:
+    """Fills a folder with photos under a network that is trained already."""
+
+    def __init__(
+        self, collection: Collection, folder: ModelFolder, backbone: Backbone, head: Head, seed: int
+    ) -> None:
+        """The columns of the head's class weights are the collection's classes."""
+        self.extraction = Extraction(collection, backbone, folder)
+        self._head = head
+        self._seed = seed
+
+    def finish(self, report: Report) -> None:
+        collection, backbone = self.extraction.collection, self.extraction.backbone
+        found, skipped = candidates(
+            self.extraction.everything(report), collection.classes, self._seed
+        )
+        found = [_standardised(one, backbone) for one in found]
+        catalog, kept = admit(found, collection, skipped, self._seed)
+        report("Storing features", 0, 1)
+        _complete(_store(self.extraction.folder, catalog, kept, backbone), self._head, report)
 
 
 class Extension:
@@ -100,7 +125,7 @@ class Extension:
 
 
 def _standardised(candidate: Candidate, backbone: Backbone) -> Candidate:
-    return replace(candidate, features=lambda: standardise(candidate.features(), backbone.centre))
+    return replace(candidate, features=lambda: backbone.standardise(candidate.features()))
 
 
 def _stored_candidates(model: StoredModel) -> list[Candidate]:

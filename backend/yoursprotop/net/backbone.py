@@ -16,7 +16,8 @@ from yoursprotop.errors import BadInput, Unavailable
 from yoursprotop.files import Document
 from yoursprotop.net.geometry import INPUT_SIZE
 
-COARSEST_GRID = 14
+# A convolution that would halve a grid of this side or less loses its stride.
+COARSE, FINE = 14, 28
 
 
 class BackboneSpec(Document):
@@ -29,17 +30,13 @@ class BackboneSpec(Document):
     std: tuple[float, float, float]
     grid: int
     width: int
+    standardised: bool = True  # a PIP-Net's softmax takes the features as they come
 
 
 def pixels_of(photo: Image.Image) -> Tensor:
     """The input as PIP-Net takes it: squeezed to a square, (3, 224, 224) bytes."""
     square = photo.resize((INPUT_SIZE, INPUT_SIZE), Image.Resampling.BILINEAR)
     return torch.from_numpy(np.array(square)).permute(2, 0, 1)
-
-
-def standardise(raw: Tensor, centre: Tensor) -> Tensor:
-    """Centred features of one length, with a variance near 1 in each dimension."""
-    return functional.normalize(raw.float() - centre, dim=-1) * math.sqrt(raw.shape[-1])
 
 
 class Backbone(nn.Module):
@@ -61,9 +58,27 @@ class Backbone(nn.Module):
     @classmethod
     def pretrained(cls, source: str) -> Self:
         """From a timm model's name on the hub, or a folder with its config and weights."""
-        network, arguments = _fetch(source)
+        return cls._around(*_fetch(source), source, COARSE, standardised=True)
+
+    @classmethod
+    def pipnet(cls, source: str, *, fine: bool, pretrained: bool) -> Self:
+        """As PIP-Net has it: the last stage's own output, on a grid of 26 or 28 if `fine`."""
+        import timm
+
+        fetched = _fetch(source) if pretrained else (timm.create_model(source, num_classes=0), {})
+        return cls._around(*fetched, source, FINE if fine else COARSE, standardised=False)
+
+    @classmethod
+    def _around(
+        cls,
+        network: nn.Module,
+        arguments: dict[str, Any],
+        source: str,
+        side: int,
+        standardised: bool,
+    ) -> Self:
         config: dict[str, Any] = getattr(network, "pretrained_cfg")  # noqa: B009
-        unstrided, (_, width, grid, _) = _refine_grid(network.eval(), source)
+        unstrided, (_, width, grid, _) = _refine_grid(network.eval(), source, side)
         spec = BackboneSpec(
             architecture=config["architecture"],
             arguments=arguments,
@@ -72,6 +87,7 @@ class Backbone(nn.Module):
             std=config["std"],
             grid=grid,
             width=width,
+            standardised=standardised,
         )
         return cls(spec, network)
 
@@ -95,8 +111,14 @@ class Backbone(nn.Module):
         )
         return grid.flatten(2).transpose(1, 2)
 
+    def standardise(self, raw: Tensor) -> Tensor:
+        """Centred features of one length, with a variance near 1 in each dimension."""
+        if not self.spec.standardised:
+            return raw.float()
+        return functional.normalize(raw.float() - self.centre, dim=-1) * math.sqrt(raw.shape[-1])
+
     def forward(self, photos: Tensor) -> Tensor:
-        return standardise(self.raw(photos), self.centre)
+        return self.standardise(self.raw(photos))
 
     @torch.inference_mode()
     def see(self, photo: Image.Image) -> Tensor:
@@ -139,7 +161,7 @@ def _fetch(source: str) -> tuple[nn.Module, dict[str, Any]]:
 
 
 @torch.no_grad()
-def _refine_grid(network: nn.Module, source: str) -> tuple[tuple[str, ...], torch.Size]:
+def _refine_grid(network: nn.Module, source: str, side: int) -> tuple[tuple[str, ...], torch.Size]:
     """As in PIP-Net, the convolutions that would halve the grid once more lose their stride."""
     if not hasattr(network, "forward_intermediates"):
         raise BadInput(f"The backbone {source} does not give a grid of features.")
@@ -147,7 +169,7 @@ def _refine_grid(network: nn.Module, source: str) -> tuple[tuple[str, ...], torc
     late: list[str] = []
 
     def unstride(convolution: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        if inputs[0].shape[-1] <= COARSEST_GRID:
+        if inputs[0].shape[-1] <= side:
             setattr(convolution, "stride", (1, 1))  # noqa: B010
             late.append(names[convolution])
 

@@ -1,7 +1,9 @@
 """The heavy use cases run in the caller's own process, as the command line does."""
 
+from collections.abc import Callable
 from pathlib import Path
 
+from yoursprotop.data.folder import ModelFolder
 from yoursprotop.engine.fitting import FirstFit
 from yoursprotop.engine.operations import Engine, Operations
 from yoursprotop.progress import Report, quietly
@@ -21,11 +23,21 @@ def fit(
     seed: int = 0,
     report: Report = quietly,
 ) -> Fitted:
-    with models.drafting(workspace, name) as draft:
+    def fill(draft: ModelFolder) -> None:
         report("Loading the backbone", 0, 1)
         FirstFit(photos, draft, backbone, seed).finish(report)
+
+    return build(workspace, name, models.FITTED, fill)
+
+
+def build(
+    workspace: Workspace, name: str, summary: str, fill: Callable[[ModelFolder], None]
+) -> Fitted:
+    """A new model from a draft that `fill` completes, or resumes."""
+    with models.drafting(workspace, name) as draft:
+        fill(draft)
         with workspace.database.writing() as session:
-            return models.publish(session, workspace, new_id(), name, models.FITTED)
+            return models.publish(session, workspace, new_id(), name, summary)
 
 
 def open_version(workspace: Workspace, version: str) -> Operations:

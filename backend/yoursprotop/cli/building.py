@@ -1,0 +1,48 @@
+"""What the commands that make a model share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from yoursprotop.cli.options import open_workspace
+from yoursprotop.cli.output import note, progress, show
+from yoursprotop.errors import BadInput
+from yoursprotop.progress import Report
+
+if TYPE_CHECKING:
+    from yoursprotop.schemas.resources import Fitted
+    from yoursprotop.store.workspace import Workspace
+
+Photos = Annotated[Path, Argument(help="Class folders, or CUB, Cars, Pets or FunnyBirds.")]
+Name = Annotated[str, Option(help="What to call the model.")]
+
+
+def build_with_progress(
+    name: str, workspace: Path, make: Callable[["Workspace", str, Report], "Fitted"]
+) -> "Fitted":
+    from pydantic import TypeAdapter, ValidationError
+
+    from yoursprotop.schemas.base import ModelName
+
+    try:
+        name = TypeAdapter(ModelName).validate_python(name)
+    except ValidationError as error:
+        raise BadInput(f"The name {name!r} cannot be used: {error.errors()[0]['msg']}.") from None
+
+    opened = open_workspace(workspace)
+    with progress() as report:
+        fitted = make(opened, name, report)
+    for skipped in fitted.skipped:
+        note(f"Skipped {skipped.photo}: {skipped.reason}")
+    return fitted
+
+
+def announce(verb: str, name: str, fitted: "Fitted", as_json: bool) -> None:
+    show(
+        fitted,
+        as_json,
+        f"{verb} {name!r} on {fitted.photos} photos of {len(fitted.classes)} classes.",
+        f"Its first version is {fitted.version}. Browse it with: yoursprotop serve",
+    )
