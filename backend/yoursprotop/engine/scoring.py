@@ -1,16 +1,29 @@
 """Accuracy, purity and confusions."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.purity import Purity, pattern, pattern_purity, point_purity
+from yoursprotop.data.catalog import Entry
+from yoursprotop.data.collection import Box
 from yoursprotop.engine.snapshot import Snapshot
-from yoursprotop.engine.stored import View
+from yoursprotop.engine.stored import StoredModel, View
+from yoursprotop.net.geometry import patch_box
 from yoursprotop.net.head import ABSTAIN, decide
 from yoursprotop.schemas.base import Page, Window
 from yoursprotop.schemas.scores import ClassSummary, Confusion, Metrics
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """Any head's index of a model's training photos, whether or not it is saved as a version."""
+
+    model: StoredModel
+    index: Index
 
 
 def accuracy(index: Index) -> float:
@@ -34,23 +47,36 @@ def metrics(at: Snapshot) -> Metrics:
     )
 
 
-def point_purities(at: Snapshot, prototypes: Iterable[int]) -> list[Purity]:
+def point_purities(at: Indexed | Snapshot, prototypes: Iterable[int]) -> list[Purity]:
     """Of the prototypes whose gallery has photos with part points."""
-    galleries = ([(e.points, box) for e, box in at.boxes(one) if e.points] for one in prototypes)
-    return [point_purity(gallery) for gallery in galleries if gallery]
+    galleries = (places(at, one).values() for one in prototypes)
+    annotated = ([(e.points, box) for e, box in gallery if e.points] for gallery in galleries)
+    return [point_purity(gallery) for gallery in annotated if gallery]
 
 
-def pattern_purities(at: Snapshot, prototypes: Iterable[int]) -> list[float]:
+def pattern_purities(at: Indexed | Snapshot, prototypes: Iterable[int]) -> list[float]:
     """Of the prototypes whose gallery has photos with part maps."""
+    galleries = (list(patterns(at, one).values()) for one in prototypes)
+    return [pattern_purity(gallery) for gallery in galleries if gallery]
 
-    def patterns(prototype: int) -> list[frozenset[int]]:
-        return [
-            pattern(at.model.part_map(entry.digest), box)
-            for entry, box in at.boxes(prototype)
-            if entry.has_part_map
-        ]
 
-    return [pattern_purity(found) for found in map(patterns, prototypes) if found]
+def patterns(at: Indexed | Snapshot, prototype: int) -> dict[int, frozenset[int]]:
+    """The parts that show in each gallery patch whose photo has a part map."""
+    return {
+        patch: pattern(at.model.part_map(entry.digest), box)
+        for patch, (entry, box) in places(at, prototype).items()
+        if entry.has_part_map
+    }
+
+
+def places(at: Indexed | Snapshot, prototype: int) -> dict[int, tuple[Entry, Box]]:
+    """Each gallery patch's photo and box, strongest first."""
+    gallery, photos = at.index.postings[prototype].gallery, at.model.catalog.photos["train"]
+    cells, grid = gallery.cells, math.isqrt(gallery.cells)
+    return {
+        patch: (photos[patch // cells], patch_box(patch % cells, grid))
+        for patch in gallery.patches.tolist()
+    }
 
 
 def classes(at: Snapshot, window: Window) -> Page[ClassSummary]:
