@@ -23,6 +23,8 @@ def draw(
     pen = ImageDraw.Draw(sheet)
     large, small = ImageFont.load_default(24), ImageFont.load_default(16)
     verdict = f"{prediction.label}: score {prediction.score:.2f}"
+    if prediction.bias:
+        verdict += f", with a class bias of {prediction.bias:+.2f}"
     pen.text(
         (MARGIN, MARGIN), verdict if prediction.label else "No evidence for any class", INK, large
     )

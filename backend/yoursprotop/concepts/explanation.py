@@ -30,11 +30,12 @@ def predict(head: Head, classes: Sequence[str], features: Tensor) -> Prediction:
             for prototype in adding
         ]
         evidence.sort(key=lambda item: -item.contribution)
-        score = sum(item.contribution for item in evidence)
-        return ScoreSheet(
-            label=classes[label] if evidence else None, score=score, evidence=evidence
-        )
+        bias = float(head.base_scores[label])
+        score = bias + sum(item.contribution for item in evidence)
+        if score <= 0:
+            return ScoreSheet(label=None, score=0, bias=0, evidence=[])
+        return ScoreSheet(label=classes[label], score=score, bias=bias, evidence=evidence)
 
-    ranked = (pooled @ head.weights).argsort(descending=True, stable=True)
+    ranked = (pooled @ head.weights + head.base_scores).argsort(descending=True, stable=True)
     best, second = (sheet(label) for label in ranked[:2].tolist())
     return Prediction(**dict(best), runner_up=second if second.label else None)

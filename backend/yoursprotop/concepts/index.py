@@ -77,7 +77,7 @@ class Index:
     def scores(self) -> Tensor:
         """(photos, classes)."""
         voting = list(self.head.voting)
-        return self.presence(voting) @ self.head.weights[voting]
+        return self.presence(voting) @ self.head.weights[voting] + self.head.base_scores
 
 
 def _branch_postings(

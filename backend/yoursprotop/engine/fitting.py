@@ -1,6 +1,7 @@
-"""Photos in, a model's folder out: from nothing, or on top of another model's version."""
+"""Photos in, a model's folder out: from nothing, or around a network that exists already."""
 
 import shutil
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,7 +9,6 @@ from pathlib import Path
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from yoursprotop.concepts.editing import with_classes
 from yoursprotop.concepts.index import Index
@@ -27,29 +27,57 @@ from yoursprotop.training.extraction import Extraction
 from yoursprotop.training.intake import SPLITS, Candidate, admit, candidates
 from yoursprotop.training.quick import QuickFit, fit_head
 
+Admitted = tuple[Catalog, dict[Split, list[Candidate]]]
 
-class FirstFit:
-    """Fills a folder with a new model, taking up whatever an interrupted fit left there."""
 
-    def __init__(self, photos: Path, folder: ModelFolder, backbone: str, seed: int) -> None:
-        self.extraction = Extraction(read_collection(photos), Backbone.pretrained(backbone), folder)
+class Build(ABC):
+    """Fills a folder with a model, taking up whatever an interrupted build left there."""
+
+    def __init__(
+        self, collection: Collection, folder: ModelFolder, backbone: Backbone, seed: int
+    ) -> None:
+        self.extraction = Extraction(collection, backbone, folder)
         self._seed = seed
 
     def finish(self, report: Report) -> None:
-        collection, backbone = self.extraction.collection, self.extraction.backbone
+        extraction = self.extraction
         found, skipped = candidates(
-            self.extraction.everything(report), collection.classes, self._seed
+            extraction.everything(report), extraction.collection.classes, self._seed
         )
-        catalog, kept = admit(found, collection, skipped, self._seed)
-
         report("Storing features", 0, 1)
-        means = (one.features()[0].float().mean(dim=0) for one in kept["train"])
-        backbone.centre = sum(means, torch.zeros(backbone.spec.width)) / len(kept["train"])
-        kept = {
-            split: [_standardised(one, backbone) for one in some] for split, some in kept.items()
-        }
-        model = _store(self.extraction.folder, catalog, kept, backbone)
-        _complete(model, fitted_head(model, self._seed, report), report)
+        model = _store(extraction.folder, *self._admit(found, skipped), extraction.backbone)
+        _complete(model, self._head_for(model, report), report)
+
+    def _admit(self, found: list[Candidate], skipped: list[Skipped]) -> Admitted:
+        """The model's photos with the features to store, from those just read with raw ones."""
+        return admit(self._standardised(found), self.extraction.collection, skipped, self._seed)
+
+    @abstractmethod
+    def _head_for(self, model: StoredModel, report: Report) -> Head:
+        """The first version's head, once the features are stored."""
+
+    def _standardised(self, found: list[Candidate]) -> list[Candidate]:
+        def features(one: Candidate) -> Tensor:
+            return self.extraction.backbone.standardise(one.features())
+
+        return [replace(one, features=partial(features, one)) for one in found]
+
+
+class FirstFit(Build):
+    """A new head on a frozen backbone."""
+
+    def __init__(self, photos: Path, folder: ModelFolder, backbone: str, seed: int) -> None:
+        super().__init__(read_collection(photos), folder, Backbone.pretrained(backbone), seed)
+
+    def _admit(self, found: list[Candidate], skipped: list[Skipped]) -> Admitted:
+        backbone = self.extraction.backbone
+        training = admit(found, self.extraction.collection, skipped, self._seed)[1]["train"]
+        means = (one.features()[0].float().mean(dim=0) for one in training)
+        backbone.centre = sum(means, torch.zeros(backbone.spec.width)) / len(training)
+        return super()._admit(found, skipped)
+
+    def _head_for(self, model: StoredModel, report: Report) -> Head:
+        return fitted_head(model, self._seed, report)
 
 
 def fitted_head(model: StoredModel, seed: int, report: Report = quietly) -> Head:
@@ -60,72 +88,55 @@ def fitted_head(model: StoredModel, seed: int, report: Report = quietly) -> Head
     return fit_head(features, labels, len(model.catalog.classes), QuickFit(seed=seed), report)
 
 
-class Adoption:
-    """Fills a folder with photos under a network that is trained already."""
+class Adoption(Build):
+    """Photos under a network that is trained already."""
 
     def __init__(
         self, collection: Collection, folder: ModelFolder, backbone: Backbone, head: Head, seed: int
     ) -> None:
         """The columns of the head's class weights are the collection's classes."""
-        self.extraction = Extraction(collection, backbone, folder)
+        super().__init__(collection, folder, backbone, seed)
         self._head = head
-        self._seed = seed
 
-    def finish(self, report: Report) -> None:
-        collection, backbone = self.extraction.collection, self.extraction.backbone
-        found, skipped = candidates(
-            self.extraction.everything(report), collection.classes, self._seed
-        )
-        found = [_standardised(one, backbone) for one in found]
-        catalog, kept = admit(found, collection, skipped, self._seed)
-        report("Storing features", 0, 1)
-        _complete(_store(self.extraction.folder, catalog, kept, backbone), self._head, report)
+    def _head_for(self, model: StoredModel, report: Report) -> Head:
+        # A class with no readable training photo is not in the catalog.
+        given = self.extraction.collection.classes
+        return self._head.for_classes([given.index(name) for name in model.catalog.classes])
 
 
-class Extension:
-    """Fills a folder with a model's photos and more, under one of its versions' prototypes."""
+class Extension(Build):
+    """A model's photos and more, under one of its versions' prototypes."""
 
     def __init__(self, photos: Path, folder: ModelFolder, base: StoredModel, version: str) -> None:
         old, added = base.catalog, read_collection(photos, least_classes=1)
         classes = (*old.classes, *(name for name in added.classes if name not in old.classes))
         collection = replace(added, classes=classes, scored_on_crops=old.scored_on_crops)
-        self.extraction = Extraction(collection, load_backbone(base.folder.backbone), folder)
+        super().__init__(collection, folder, load_backbone(base.folder.backbone), old.seed)
         self._base = base
         self._version = version
 
-    def finish(self, report: Report) -> None:
-        old, folder = self._base.catalog, self.extraction.folder
-        new, skipped = self._new_photos(report)
-        everything = [*_stored_candidates(self._base), *new]
-        catalog, kept = admit(everything, self.extraction.collection, skipped, old.seed)
-
-        report("Storing features", 0, 1)
-        shutil.copytree(self._base.folder.photos, folder.photos, dirs_exist_ok=True)
-        model = _store(folder, catalog, kept, self.extraction.backbone)
-
-        report("Refitting class weights", 0, 1)
-        head, classes = self._base.index(self._version).head, len(catalog.classes)
-        head = replace(head, weights=functional.pad(head.weights, (0, classes - len(old.classes))))
-        index = Index.build(head, model.features(TRAINING), model.labels("train"))
-        _complete(model, with_classes(index, len(old.classes)).head, report)
-
-    def _new_photos(self, report: Report) -> tuple[list[Candidate], list[Skipped]]:
-        old, classes = self._base.catalog, self.extraction.collection.classes
-        known = {entry.digest: entry.name for some in old.photos.values() for entry in some}
-        found, skipped = candidates(self.extraction.everything(report), classes, old.seed)
+    def _admit(self, found: list[Candidate], skipped: list[Skipped]) -> Admitted:
+        stored = _stored_candidates(self._base)
+        known = {one.entry.digest: one.entry.name for one in stored}
         new = []
         for one in found:
             if name := known.get(one.entry.digest):
                 skipped.append(Skipped(one.entry.name, f"The model already has it, as {name}."))
             else:
-                new.append(_standardised(one, self.extraction.backbone))
+                new.append(one)
         if not new:
             raise BadInput(f"There is no new photo to add. {skipped[0].photo}: {skipped[0].reason}")
-        return new, skipped
+        shutil.copytree(self._base.folder.photos, self.extraction.folder.photos, dirs_exist_ok=True)
+        everything = [*stored, *self._standardised(new)]
+        return admit(everything, self.extraction.collection, skipped, self._seed)
 
-
-def _standardised(candidate: Candidate, backbone: Backbone) -> Candidate:
-    return replace(candidate, features=lambda: backbone.standardise(candidate.features()))
+    def _head_for(self, model: StoredModel, report: Report) -> Head:
+        report("Refitting class weights", 0, 1)
+        old = len(self._base.catalog.classes)
+        added = [None] * (len(model.catalog.classes) - old)
+        head = self._base.index(self._version).head.for_classes([*range(old), *added])
+        index = Index.build(head, model.features(TRAINING), model.labels("train"))
+        return with_classes(index, old).head
 
 
 def _stored_candidates(model: StoredModel) -> list[Candidate]:
@@ -154,11 +165,23 @@ def _store(
             folder.index(split, cropped).unlink(missing_ok=True)
         if some := kept[split]:
             shape = (len(views) * len(some), backbone.spec.grid**2, backbone.spec.width)
-            rows = (one.features()[view] for view in views for one in some)
+            rows = (_in_half_precision(one, view) for view in views for one in some)
             write_features(folder.features(split), shape, rows)
     save_backbone(folder.backbone, backbone)
     catalog.save(folder.catalog)
     return StoredModel("", folder)
+
+
+def _in_half_precision(photo: Candidate, view: int) -> Tensor:
+    # Standardised features always fit. A PIP-Net's have whatever size its training gave them.
+    features = photo.features()[view].half()
+    if not features.isfinite().all():
+        raise BadInput(
+            f"The network's features for {photo.entry.name} are undefined or pass "
+            f"{torch.finfo(torch.half).max:,.0f}, the most that can be stored. Its training "
+            "has probably diverged."
+        )
+    return features
 
 
 def _complete(model: StoredModel, head: Head, report: Report) -> None:

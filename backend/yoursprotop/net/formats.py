@@ -42,6 +42,8 @@ class VersionRecord(Document):
 
 def pack_head(head: Head) -> tuple[HeadRecord, Tensors]:
     tensors = {"weights": head.weights, **under("root", _pack_softmax(head.root))}
+    if head.class_biases is not None:
+        tensors["class_biases"] = head.class_biases
     branches = []
     for place, branch in enumerate(head.branches):
         record, own = _pack_growth(branch)
@@ -69,6 +71,7 @@ def unpack_head(record: HeadRecord, tensors: Mapping[str, Tensor]) -> Head:
         names=record.names,
         edited=record.edited,
         removed=record.removed,
+        class_biases=tensors.get("class_biases"),
     )
 
 

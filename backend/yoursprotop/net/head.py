@@ -4,8 +4,8 @@ Every kernel that ever existed has an id, which is its row in the class weights.
 a leaf of the tree. PIP-Net is the tree with no branches.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -93,10 +93,30 @@ class Head:
     names: Mapping[int, str] = field(default_factory=dict)
     edited: frozenset[int] = frozenset()  # made by a split or a merge, so always listed
     removed: frozenset[int] = frozenset()  # their class weights stay zero for good
+    class_biases: Tensor | None = None  # (classes,); only an imported PIP-Net can have them
 
     @classmethod
-    def flat(cls, kernels: Tensor, biases: Tensor, weights: Tensor) -> Self:
-        return cls(Softmax(tuple(range(len(kernels))), kernels, biases), weights)
+    def flat(
+        cls, kernels: Tensor, biases: Tensor, weights: Tensor, class_biases: Tensor | None = None
+    ) -> Self:
+        root = Softmax(tuple(range(len(kernels))), kernels, biases)
+        return cls(root, weights, class_biases=class_biases)
+
+    @property
+    def base_scores(self) -> Tensor:
+        """Each class's score when no prototype shows."""
+        none = self.weights.new_zeros(self.weights.shape[1])
+        return none if self.class_biases is None else self.class_biases
+
+    def for_classes(self, columns: Sequence[int | None]) -> Self:
+        """With these of its classes, in this order. `None` adds a class that scores nothing."""
+        taken = [-1 if column is None else column for column in columns]
+
+        def chosen(by_class: Tensor) -> Tensor:
+            return torch.nn.functional.pad(by_class, (0, 1))[..., taken]
+
+        biases = None if self.class_biases is None else chosen(self.class_biases)
+        return replace(self, weights=chosen(self.weights), class_biases=biases)
 
     def new_ids(self, count: int) -> tuple[int, ...]:
         return tuple(range(len(self.weights), len(self.weights) + count))
@@ -132,7 +152,8 @@ class Head:
 
     def scores(self, features: Tensor) -> Tensor:
         """(photos, patches, width) -> (photos, classes)."""
-        return presence(self.activations(features)) @ self.weights.to(features.device)
+        evidence = presence(self.activations(features)) @ self.weights.to(features.device)
+        return evidence + self.base_scores.to(features.device)
 
 
 def presence(activations: Tensor) -> Tensor:
@@ -145,6 +166,6 @@ ABSTAIN = -1
 
 
 def decide(scores: Tensor) -> Tensor:
-    """Each photo's class, or `ABSTAIN` where there is no evidence for any."""
+    """Each photo's class, or `ABSTAIN` where none scores above zero."""
     best, labels = scores.max(dim=-1)
     return labels.masked_fill(best <= 0, ABSTAIN)

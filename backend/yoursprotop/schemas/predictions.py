@@ -11,12 +11,13 @@ class Evidence(Answer):
     box: FractionBox
     activation: float
     weight: float
-    contribution: float = Field(description="Activation times weight. These add up to the score.")
+    contribution: float = Field(description="Activation times weight.")
 
 
 class ScoreSheet(Answer):
-    label: str | None = Field(description="Null when the model abstains: no class has evidence.")
-    score: float
+    label: str | None = Field(description="Null when the model abstains: no class scores above 0.")
+    score: float = Field(description="The bias plus the evidence's contributions.")
+    bias: float = Field(description="0, unless the model is an imported PIP-Net with class biases.")
     evidence: list[Evidence]
 
 
