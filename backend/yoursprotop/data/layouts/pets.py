@@ -20,7 +20,7 @@ def read(folder: Path) -> Collection:
     classes: dict[int, str] = {}
     photos = []
     for split, table in LISTS.items():
-        for stem, key in read_rows(annotations / table, "name class species breed", _row):
+        for stem, key in read_rows(annotations / table, "name class species breed", _row, 1):
             # No table names the breeds; the photos are called <breed>_<number>.
             label = classes.setdefault(key, stem.rsplit("_", 1)[0].replace("_", " "))
             path = folder / "images" / f"{stem}.jpg"
