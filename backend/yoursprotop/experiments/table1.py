@@ -116,4 +116,8 @@ def _plot(title: str, rows: Sequence[Scores]) -> Figure:
         (f"{row.data}: {row.method}", plots.COLOURS.get(row.method, plots.PUBLISHED_COLOUR), row)
         for row in rows
     ]
-    return plots.dots(title, lines, PLOTTED, across=3)
+    figure = plots.dots(title, lines, PLOTTED, across=3)
+    for panel in figure.axes:
+        if panel.get_title() != PLOTTED["accuracy"]:
+            panel.set_xlim(0, 1.05)  # or a change in the third digit would fill the panel
+    return figure
