@@ -60,7 +60,13 @@ def test_links_are_left_out(unpack):
 
 @pytest.mark.parametrize(
     ("limit", "value"),
-    [("MAX_FILES", 1), ("MAX_BYTES", 199), ("MAX_INDEX_BYTES", 50), ("MAX_DEPTH", 1)],
+    [
+        ("MAX_FILES", 1),
+        ("MAX_ENTRIES", 1),
+        ("MAX_BYTES", 199),
+        ("MAX_INDEX_BYTES", 50),
+        ("MAX_DEPTH", 1),
+    ],
 )
 def test_a_zip_past_a_limit_is_refused_unwritten(unpack, tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(archive, limit, value)

@@ -46,6 +46,8 @@ def test_split_folders_are_recognised_in_any_case(write, val):
         ([*within("train"), "test/unlabelled.jpg"], {None}),
         ([*within("train"), "sample/a.jpg"], {None}),
         (within("train/train", "test/test"), {"train", "test"}),
+        (within("Training Set", "Test Set"), {"train", "test"}),
+        ([*within("seg_train/seg_train", "seg_test/seg_test"), "seg_pred/a"], {"train", "test"}),
     ],
 )
 def test_training_photos_await_a_split_only_without_labelled_test_photos(write, files, expected):
@@ -59,6 +61,11 @@ def test_training_photos_await_a_split_only_without_labelled_test_photos(write, 
 )
 def test_train_beside_bus_is_a_class(write, files):
     assert read_collection(write(files)).classes == ("bus", "train")
+
+
+def test_classes_may_have_a_splits_word_in_their_names(write):
+    folder = write(["steam train/a.jpg", "test tube/b.jpg"])
+    assert read_collection(folder).classes == ("steam train", "test tube")
 
 
 def test_a_test_class_is_matched_in_any_case_or_skipped_if_never_trained(write):
@@ -102,6 +109,7 @@ def test_a_circular_link_repeats_no_photo(write):
         (["all/train/cat/a.jpg"], "only one class, 'cat'"),
         (["a.jpg", "b.jpg"], "no class folders"),
         (["train/a.jpg", "test/b.jpg"], "no class folders"),
+        (["train_images/a.jpg", "test_images/b.jpg"], "no class folders"),
         (within("val", "test"), "no train folder"),
     ],
 )

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from yoursprotop.data.display import display_copy, jpeg
 from yoursprotop.data.pictures import open_upright, read_part_map
 from yoursprotop.errors import BadInput, TooLarge
 
@@ -37,7 +38,14 @@ def shows(picture, point, colour):
 @pytest.mark.parametrize(
     ("format", "mode"),
     [(format, "RGB") for format in FORMATS]
-    + [("JPEG", "CMYK"), ("TIFF", "CMYK"), ("PNG", "P"), ("PNG", "RGBA")],
+    + [
+        ("JPEG", "CMYK"),
+        ("TIFF", "CMYK"),
+        ("PNG", "P"),
+        ("PNG", "RGBA"),
+        ("TIFF", "YCbCr"),
+        ("TIFF", "PA"),
+    ],
 )
 def test_every_kind_of_photo_gives_the_same_colours(format, mode):
     picture = open_upright(saved(red_then_blue().convert(mode), format))
@@ -75,6 +83,23 @@ def test_a_sideways_photo_is_turned_upright_once(format):
     picture = open_upright(content)
     assert picture.size == (64, 96)
     assert shows(picture, (30, 10), RED) and shows(picture, (30, 80), BLUE)
+
+
+def test_a_display_copy_carries_nothing_of_the_original_but_its_pixels():
+    exif = Image.Exif()
+    exif[0x010E] = "my home"
+    hidden = {"exif": exif, "xmp": b"my home", "comment": b"my home", "icc_profile": b"my home"}
+    content = saved(red_then_blue(), "JPEG", **hidden)
+    assert content.count(b"my home") == 4
+    assert b"my home" not in jpeg(display_copy(open_upright(content)))
+
+
+@pytest.mark.parametrize(
+    ("size", "shown"), [((8660, 5774), (896, 597)), ((20, 20), (20, 20)), ((9000, 1), (896, 1))]
+)
+def test_huge_and_tiny_photos_are_read_and_shown(size, shown):
+    copy = display_copy(open_upright(saved(Image.new("L", size, 255), "JPEG")))
+    assert copy.size == shown and shows(copy, (0, 0), WHITE)
 
 
 def test_damaged_exif_does_not_lose_the_photo():

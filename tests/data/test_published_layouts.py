@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import numpy as np
@@ -61,6 +62,17 @@ def test_tables_read_the_same_with_a_bom_crlf_blank_lines_tabs_and_trailing_spac
     assert read_collection(write(messy)) == clean
 
 
+@pytest.mark.parametrize("tables", [CUB, PETS], ids=["cub", "pets"])
+def test_tables_read_the_same_from_a_spreadsheet_with_a_title_and_a_header(write, tables):
+    clean = read_collection(write(tables))
+    saved = {
+        name: "Our copy;;\n;;\nID;Value;\n" + re.sub("(?<!left)(?<!right) ", ";", text) + ";;\n"
+        for name, text in tables.items()
+        if name.endswith(".txt")
+    }
+    assert read_collection(write(saved)) == clean
+
+
 @pytest.mark.parametrize(
     ("table", "text", "cause"),
     [
@@ -70,6 +82,7 @@ def test_tables_read_the_same_with_a_bom_crlf_blank_lines_tabs_and_trailing_spac
         ("image_class_labels.txt", "7 4\n12 5\n", "line 2.*unknown value 5"),
         ("image_class_labels.txt", "7 4\n7 9\n", "line 2.*earlier line"),
         ("classes.txt", "", "is empty"),
+        ("train_test_split.txt", "7,1\n12,0\n", "no line with the columns"),
         ("train_test_split.txt", "7 1\n", "no line for image 12"),
         ("images.txt", "7 ../../elsewhere.jpg\n", "line 1.*within the collection"),
     ],

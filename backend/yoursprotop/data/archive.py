@@ -15,7 +15,9 @@ from yoursprotop.errors import BadInput, TooLarge
 MAX_FILES = 200_000
 MAX_BYTES = 50 * 10**9
 MAX_DEPTH = 32
-MAX_INDEX_BYTES = 128 * 10**6  # zipfile holds the whole list of entries in memory
+# zipfile holds the whole list of entries in memory. macOS adds one to it for each file.
+MAX_ENTRIES = 3 * MAX_FILES
+MAX_INDEX_BYTES = 128 * 10**6
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # an entry's flag bits
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError)
@@ -50,7 +52,10 @@ def _check_index(archive: Path) -> None:
     """Refuse a huge list of entries from its stated size, since zipfile reads it all at once."""
     with archive.open("rb") as file:
         end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-    if end and end[zipfile._ECD_SIZE] > MAX_INDEX_BYTES:  # type: ignore[attr-defined]
+    if end and (
+        end[zipfile._ECD_ENTRIES_TOTAL] > MAX_ENTRIES  # type: ignore[attr-defined]
+        or end[zipfile._ECD_SIZE] > MAX_INDEX_BYTES  # type: ignore[attr-defined]
+    ):
         raise TooLarge(f"The zip lists too many files; the limit is {MAX_FILES:,}.")
 
 

@@ -1,4 +1,4 @@
-"""Where a model's files lie. docs/formats.md describes each."""
+"""Where a model's files lie. docs/architecture.md describes each."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,6 +1,7 @@
 """A folder's content as its owner sees it: in order, and without the system's own files."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,11 @@ _JUNK = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "@eadi
 
 def is_junk(name: str) -> bool:
     return name.startswith(".") or name.casefold() in _JUNK
+
+
+def words(name: str) -> list[str]:
+    """In lower case and without digits: "trainLabels_v2" is train, labels and v."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def name_within(root: Path, path: Path) -> str:

@@ -38,7 +38,7 @@ def upright(picture: Image.Image) -> Image.Image:
         picture = Image.alpha_composite(
             Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")
         )
-    return picture.convert("RGB")
+    return picture if picture.mode == "RGB" else picture.convert("RGB")  # which always copies
 
 
 def read_part_map(path: Path, part_colours: Mapping[Colour, str], size: int) -> NDArray[np.uint8]:

@@ -1,4 +1,4 @@
-"""A train and test split for photos that came without one."""
+"""The split that a name stands for, and a split for photos that came without one."""
 
 import hashlib
 from collections import defaultdict
@@ -6,9 +6,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from yoursprotop.data.collection import Photo
+from yoursprotop.data.collection import Photo, Split
+from yoursprotop.data.listing import words
 
 TEST_SHARE = 0.2
+SPLIT_WORDS: dict[str, Split] = {
+    "train": "train",
+    "training": "train",
+    "val": "val",
+    "valid": "val",
+    "validation": "val",
+    "test": "test",
+    "testing": "test",
+}
+
+
+def split_in(name: str) -> Split | None:
+    """The one split that a name such as "seg_train" or "testLabels" speaks of."""
+    named = {SPLIT_WORDS[word] for word in words(name) if word in SPLIT_WORDS}
+    return named.pop() if len(named) == 1 else None
 
 
 def assign_splits(photos: Sequence[Photo], seed: int) -> list[Photo]:

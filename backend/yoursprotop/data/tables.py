@@ -1,15 +1,15 @@
-"""Every text file that people give us: tables and JSON. Errors name the file and the line."""
+"""Every text file that people give us: tables, JSON and XML. Errors name the file and the line."""
 
 import csv
-import io
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
+from xml.etree import ElementTree
 
 from yoursprotop.errors import BadInput, TooLarge
 
@@ -43,12 +43,14 @@ class Header:
 class Row:
     header: Header
     line: int
-    cells: Sequence[str]  # one for each column, with no space around it
+    cells: Sequence[str]  # with no space around them; empty ones at the end may be missing
 
     def __getitem__(self, column: str) -> str:
         """The cell's text, which is empty if the table has no such column."""
-        place = self.header.places.get(column_key(column))
-        return "" if place is None else self.cells[place]
+        return self.at(self.header.places.get(column_key(column)))
+
+    def at(self, place: int | None) -> str:
+        return self.cells[place] if place is not None and place < len(self.cells) else ""
 
     def parsed(self, column: str, parse: Callable[[str], Value], expected: str) -> Value:
         """`parse` raises ValueError or KeyError for what is not `expected`, such as "a number"."""
@@ -95,7 +97,7 @@ def rows_below(header: Header) -> Iterator[Row]:
             raise BadInput(f"{path}, line {header.line}: two columns are {name!r}; rename one.")
     lines = islice(_lines(path), header.line, None)
     for number, cells in _records(path, lines, header.separator, header.line + 1, strict=True):
-        row = Row(header, number, cells[:width] + [""] * (width - len(cells)))
+        row = Row(header, number, cells[:width])
         if extra := next(filter(None, cells[width:]), None):
             raise row.problem(
                 f"{extra[:80]!r} is beyond the last column; "
@@ -144,11 +146,16 @@ def read_json(path: Path) -> Any:
         raise BadInput(f"{path} holds JSON that is too deep or too long to read.") from error
 
 
+def read_xml(path: Path) -> ElementTree.Element:
+    try:
+        return ElementTree.parse(_within_limit(path)).getroot()
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise BadInput(f"{path} is not valid XML: {error}.") from error
+
+
 def read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise TooLarge(f"{path} is larger than {MAX_TEXT_BYTES // 10**6} MB, the limit.")
-        text = path.read_text(encoding="utf-8-sig")
+        text = _within_limit(path).read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8.") from error
@@ -173,15 +180,21 @@ def inner_path(text: str) -> str:
     return str(path)
 
 
+def _within_limit(path: Path) -> Path:
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise TooLarge(f"{path} is larger than {MAX_TEXT_BYTES // 10**6} MB, the limit.")
+    return path
+
+
 def _lines(path: Path) -> Iterator[str]:
     text = read_text(path)
     if text.count("\n") > MAX_ROWS:
         raise TooLarge(f"{path} has more than {MAX_ROWS:,} lines, the limit.")
-    return io.StringIO(text)
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
 
 
 def _records(
-    path: Path, lines: Iterator[str] | list[str], separator: str, first: int, strict: bool
+    path: Path, lines: Iterable[str], separator: str, first: int, strict: bool
 ) -> Iterator[tuple[int, list[str]]]:
     """Each record's cells, with the number of the line where it starts."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Protocol
 
 from yoursprotop.data.collection import Collection
-from yoursprotop.data.layouts import cars, class_folders, creatures, cub, funnybirds, pets
+from yoursprotop.data.layouts import cars, class_folders, creatures, cub, funnybirds, labelled, pets
 from yoursprotop.data.listing import subfolders
 from yoursprotop.errors import BadInput
 
@@ -25,7 +25,10 @@ def read_collection(folder: Path, least_classes: int = 2) -> Collection:
         if not folder.exists():
             raise BadInput(f"The folder {folder} does not exist.")
         if not folder.is_dir():
-            raise BadInput(f"{folder} is a file; give the folder that holds the class folders.")
+            raise BadInput(
+                f"{folder} is a file; give the folder that holds the photos and any table of "
+                "labels. Unpack an archive first."
+            )
         collection = _read(folder.absolute())
     except OSError as error:
         raise BadInput(f"{error.filename} cannot be read: {error.strerror}.") from error
@@ -34,7 +37,7 @@ def read_collection(folder: Path, least_classes: int = 2) -> Collection:
     if len(collection.classes) < least_classes:
         raise BadInput(
             f"The folder {folder} holds only one class, {collection.classes[0]!r}; "
-            "a classifier needs at least two, each in a folder of its own."
+            "a classifier needs at least two."
         )
     return collection
 
@@ -55,4 +58,4 @@ def _read(given: Path) -> Collection:
         if not class_folders.is_wrapper(folder):
             break
         folder = inner[0]
-    return class_folders.read(folder, given)
+    return labelled.read(folder, given)

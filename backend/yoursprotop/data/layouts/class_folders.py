@@ -1,22 +1,14 @@
 """One folder for each class, with or without train, val and test folders above them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from yoursprotop.data.collection import Collection, Photo, Skipped, Split
-from yoursprotop.data.listing import files, files_below, name_within, subfolders
+from yoursprotop.data.layouts.classes import collected
+from yoursprotop.data.listing import files, files_below, name_within, subfolders, words
+from yoursprotop.data.splits import SPLIT_WORDS, split_in
 from yoursprotop.errors import BadInput
-
-SPLIT_FOLDERS: dict[str, Split] = {
-    "train": "train",
-    "training": "train",
-    "val": "val",
-    "valid": "val",
-    "validation": "val",
-    "test": "test",
-    "testing": "test",
-}
 
 
 def is_wrapper(folder: Path) -> bool:
@@ -28,43 +20,39 @@ def is_wrapper(folder: Path) -> bool:
 def read(folder: Path, outermost: Path) -> Collection:
     """Read `folder`. Files in its wrappers, up to `outermost`, are reported as skipped."""
     splits = _split_folders(folder)
-    found = [photo for parent, split in splits.items() for photo in _photos(folder, parent, split)]
-    classes = sorted({photo.label for photo in found if photo.split in (None, "train")})
+    found = photos_in(folder)
     wrappers = [parent for parent in folder.parents if parent.is_relative_to(outermost)]
     loose = [name_within(parent, path) for parent in wrappers for path in files(parent)]
     loose += [name_within(folder, path) for path in _loose_files(folder, splits)]
     if found and not {None, "train"} & set(splits.values()):
         raise BadInput(f"The folder {folder} has test or validation photos but no train folder.")
-    if not classes and (loose or found):
+    if (loose or found) and not any(photo.split in (None, "train") for photo in found):
         raise BadInput(
             f"The folder {folder} has no class folders with photos to train on. "
-            "Put each class's photos in a folder named after the class."
+            "Put each class's photos in a folder named after the class, "
+            "or add a CSV file with the columns filename and label."
         )
 
     skipped = [Skipped(name, "The file is in no class folder.") for name in loose]
-    # test/Cat means train/cat, unless the training photos have both spellings.
-    spelling = {name.casefold(): name for name in classes} | {name: name for name in classes}
-    photos = []
-    for photo in found:
-        if label := spelling.get(photo.label) or spelling.get(photo.label.casefold()):
-            photos.append(replace(photo, label=label))
-        else:
-            skipped.append(
-                Skipped(photo.name, f"The class {photo.label!r} has no training photos.")
-            )
-    if not any(photo.split == "test" for photo in photos):
-        photos = [replace(p, split=None) if p.split == "train" else p for p in photos]
-    return Collection("folders", tuple(classes), tuple(photos), tuple(skipped))
+    # As torchvision's ImageFolder orders them, and so any network that was trained through it.
+    return collected("folders", found, skipped, sorted)
 
 
-def _split_of(folder: Path) -> Split | None:
-    return SPLIT_FOLDERS.get(folder.name.casefold())
+def photos_in(folder: Path) -> list[Photo]:
+    """Every file in a class folder."""
+    splits = _split_folders(folder)
+    return [photo for parent, split in splits.items() for photo in _photos(folder, parent, split)]
 
 
 def _split_folders(folder: Path) -> dict[Path, Split | None]:
     """The folders that hold class folders, each with its split."""
     inner = subfolders(folder)
-    splits: dict[Path, Split | None] = {path: _split_of(path) for path in inner if _split_of(path)}
+    paired = _paired(inner)
+    splits: dict[Path, Split | None] = {
+        path: split_in(path.name)
+        for path in inner
+        if path.name.casefold() in SPLIT_WORDS or path in paired
+    }
     # Beside "bus" and "car", "train" is a class; beside "test", or holding classes, it is a split.
     holds_classes = any(
         split == "train" and len(subfolders(path)) > 1 for path, split in splits.items()
@@ -74,10 +62,20 @@ def _split_folders(folder: Path) -> dict[Path, Split | None]:
     return {folder: None}
 
 
+def _paired(folders: list[Path]) -> set[Path]:
+    """Those named alike but for their split: seg_train and seg_test, not steam train."""
+    alike = defaultdict(list)
+    for path in folders:
+        if split_in(path.name):
+            alike[tuple(word for word in words(path.name) if word not in SPLIT_WORDS)].append(path)
+    pairs = (paths for paths in alike.values() if len({split_in(p.name) for p in paths}) > 1)
+    return {path for paths in pairs for path in paths}
+
+
 def _photos(root: Path, parent: Path, split: Split | None) -> Iterator[Photo]:
     inner = subfolders(parent)
     # An archive for each split unpacks to train/train/<class>.
-    if split and len(inner) == 1 and _split_of(inner[0]) == split and subfolders(inner[0]):
+    if split and len(inner) == 1 and split_in(inner[0].name) == split and subfolders(inner[0]):
         inner = subfolders(inner[0])
     for class_folder in inner:
         label = name_within(class_folder.parent, class_folder)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from yoursprotop.data.collection import Collection, Colour, Photo, Split
+from yoursprotop.data.layouts.classes import in_order
 from yoursprotop.data.listing import files, name_within, subfolders
 
 SPLITS: tuple[Split, ...] = ("train", "test")
@@ -23,6 +24,5 @@ def read_mapped(folder: Path, layout: str, part_colours: Mapping[Colour, str]) -
                 part_map = expected if expected.is_file() else None
                 name = name_within(folder, path)
                 photos.append(Photo(name, path, label, split, part_map=part_map))
-    # Numbered classes go in numerical order.
-    classes = sorted({p.label for p in photos}, key=lambda n: n.zfill(9) if n.isdigit() else n)
-    return Collection(layout, tuple(classes), tuple(photos), part_colours=part_colours)
+    classes = in_order(photo.label for photo in photos)
+    return Collection(layout, classes, tuple(photos), part_colours=part_colours)
