@@ -39,7 +39,8 @@ export interface paths {
          * @description Fit a model to the zip of photos that is the request's body.
          *
          *     With `base`, the new model has that version's photos as well, keeps its prototypes with every
-         *     correction, and refits the class weights.
+         *     correction, and refits the class weights. With `train`, the backbone is trained too, by the
+         *     options from `preset` to `mixed_precision`.
          */
         post: operations["fit_model"];
         delete?: never;
@@ -81,6 +82,60 @@ export interface paths {
          * @description The files that the fit left out, and why.
          */
         get: operations["list_skipped"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/models/{model}/curves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Epochs
+         * @description A trained model's losses, epoch by epoch.
+         */
+        get: operations["list_epochs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/models/{model}/curves.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Curves */
+        get: operations["download_curves"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/models/{model}/curves.png": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Draw Curves */
+        get: operations["draw_curves"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1483,6 +1538,40 @@ export interface components {
             /** Similarity */
             similarity: number;
         };
+        /**
+         * Epoch
+         * @description Means over an epoch's augmented training photos. What its phase does not use is null.
+         */
+        Epoch: {
+            /**
+             * Epoch
+             * @description Counted from 1, through pretraining and training.
+             */
+            epoch: number;
+            /**
+             * Phase
+             * @enum {string}
+             */
+            phase: "pretraining" | "class weights" | "last stages" | "whole network";
+            /**
+             * Loss
+             * @description The weighted sum of the three below.
+             */
+            loss: number;
+            /** Alignment Loss */
+            alignment_loss: number | null;
+            /** Tanh Loss */
+            tanh_loss: number | null;
+            /** Class Loss */
+            class_loss: number | null;
+            /** Accuracy */
+            accuracy: number | null;
+            /**
+             * Prototypes Per Class
+             * @description Class weights above 0, at its end.
+             */
+            prototypes_per_class: number | null;
+        };
         /** Estimate */
         Estimate: {
             /**
@@ -1530,7 +1619,7 @@ export interface components {
             weight: number;
             /**
              * Contribution
-             * @description Activation times weight. These add up to the score.
+             * @description Activation times weight.
              */
             contribution: number;
         };
@@ -2096,6 +2185,16 @@ export interface components {
              */
             next: string | null;
         };
+        /** Page[Epoch] */
+        Page_Epoch_: {
+            /** Items */
+            items: components["schemas"]["Epoch"][];
+            /**
+             * Next
+             * @description The cursor of the next page, if there is one.
+             */
+            next: string | null;
+        };
         /** Page[Job] */
         Page_Job_: {
             /** Items */
@@ -2348,11 +2447,19 @@ export interface components {
         Prediction: {
             /**
              * Label
-             * @description Null when the model abstains: no class has evidence.
+             * @description Null when the model abstains: no class scores above 0.
              */
             label: string | null;
-            /** Score */
+            /**
+             * Score
+             * @description The bias plus the evidence's contributions.
+             */
             score: number;
+            /**
+             * Bias
+             * @description 0, unless the model is an imported PIP-Net with class biases.
+             */
+            bias: number;
             /** Evidence */
             evidence: components["schemas"]["Evidence"][];
             runner_up: components["schemas"]["ScoreSheet"] | null;
@@ -2606,11 +2713,19 @@ export interface components {
         ScoreSheet: {
             /**
              * Label
-             * @description Null when the model abstains: no class has evidence.
+             * @description Null when the model abstains: no class scores above 0.
              */
             label: string | null;
-            /** Score */
+            /**
+             * Score
+             * @description The bias plus the evidence's contributions.
+             */
             score: number;
+            /**
+             * Bias
+             * @description 0, unless the model is an imported PIP-Net with class biases.
+             */
+            bias: number;
             /** Evidence */
             evidence: components["schemas"]["Evidence"][];
         };
@@ -3150,9 +3265,21 @@ export interface operations {
                 name: string;
                 /** @description The version to add the photos to. */
                 base?: string | null;
+                /** @description Train a whole PIP-Net. */
+                train?: boolean;
+                /** @description Of timm's; by default the server's. */
+                backbone?: string | null;
                 seed?: number;
                 /** @description Seconds to wait for the job to end. */
                 wait?: number;
+                preset?: ("cub" | "cars" | "pets" | "funnybirds") | null;
+                grid?: "fine" | "coarse";
+                epochs?: number;
+                pretraining_epochs?: number | null;
+                batch?: number | null;
+                rate?: number | null;
+                prototypes?: number | null;
+                mixed_precision?: boolean;
             };
             header?: {
                 /** @description Sending the same request with the same key again gives the same job. */
@@ -3317,6 +3444,142 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Skipped_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    list_epochs: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description A page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                /** @description Its id or name. */
+                model: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Epoch_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    download_curves: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id or name. */
+                model: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": {
+                        /**
+                         * Type
+                         * @default about:blank
+                         */
+                        type?: string;
+                        /** Title */
+                        title: string;
+                        /** Status */
+                        status: number;
+                        /** Detail */
+                        detail: string;
+                    };
+                };
+            };
+        };
+    };
+    draw_curves: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id or name. */
+                model: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": unknown;
                 };
             };
             /** @description A problem document, whose `detail` names the cause. */

@@ -76,10 +76,27 @@ export function ScoreSheets({ url, name, prediction }: Props) {
                   onPoint={setPointed}
                 />
               ))}
+              {sheet && sheet.bias !== 0 && <BiasRow bias={sheet.bias} />}
             </ol>
           </section>
         ))
       )}
     </div>
+  );
+}
+
+/** What a class scores whatever the photo shows. */
+function BiasRow({ bias }: { bias: number }) {
+  return (
+    <li className="evidence">
+      <div className="evidence-sum">
+        <span>Class bias</span>
+        <span className="muted small spacer">in every photo</span>
+        <strong data-testid="contribution">
+          {bias > 0 && "+"}
+          {bias.toFixed(2)}
+        </strong>
+      </div>
+    </li>
   );
 }
