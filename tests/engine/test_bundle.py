@@ -67,3 +67,13 @@ def test_a_bundle_names_an_architecture_and_never_a_place_to_load_from(bundle, t
     )
     with pytest.raises(BadInput, match="not one of timm's"):
         yoursprotop.load(odd)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [lambda d: d["classes"].pop(), lambda d: d["head"]["root"].pop()],
+    ids=["classes", "kernels"],
+)
+def test_a_bundle_whose_tensors_do_not_fit_its_description_is_damaged(bundle, tmp_path, change):
+    with pytest.raises(BadInput, match="damaged"):
+        yoursprotop.load(rewritten(bundle, tmp_path / "odd", change))

@@ -34,3 +34,21 @@ def test_the_model_abstains_when_no_class_has_evidence():
     found = predict(HEAD, ["cat", "dog"], features)
     assert (found.label, found.score, found.evidence, found.runner_up) == (None, 0, [], None)
     assert decide(HEAD.scores(features[None])).tolist() == [ABSTAIN]
+
+
+def test_a_class_bias_counts_in_the_score_and_can_answer_with_no_evidence():
+    head = Head.flat(torch.eye(3), torch.zeros(3), WEIGHTS, torch.tensor([-0.5, 0.9]))
+    features = photo(*[(0.6, 0.05, 0.35)] * 4)
+    found = predict(head, ["cat", "dog"], features)
+    assert head.scores(features).tolist() == pytest.approx([0.7, 0.9])
+    assert (found.label, found.evidence, found.runner_up.label) == ("dog", [], "cat")
+    assert (found.score, found.bias) == pytest.approx((0.9, 0.9))
+    assert (found.runner_up.score, found.runner_up.bias) == pytest.approx((0.7, -0.5))
+    assert predict(head, ["cat", "dog"], photo(*[(0.2, 0.05, 0.75)] * 4)).runner_up is None
+
+
+def test_chosen_classes_keep_their_weights_and_biases_and_a_new_one_has_neither():
+    head = Head.flat(torch.eye(3), torch.zeros(3), WEIGHTS, torch.tensor([0.25, 0.5]))
+    chosen = head.for_classes([1, None, 0])
+    assert chosen.weights.tolist() == [[0, 0, 2], [3, 0, 1], [0, 0, 0]]
+    assert chosen.class_biases.tolist() == [0.5, 0, 0.25]

@@ -9,7 +9,6 @@ from typing import Literal
 
 import torch
 from PIL import Image
-from pydantic import ValidationError
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
@@ -89,16 +88,34 @@ class Classifier(nn.Module):
         save_tensors(path, record, weights | under("patches", patches))
 
 
+def is_safetensors(path: Path) -> bool:
+    """By its content: eight bytes of length, then JSON. PIP-Net's own files have no suffix."""
+    _require_file(path)
+    with path.open("rb") as opened:
+        return opened.read(9)[8:] == b"{"
+
+
 def load(file: str | PathLike[str]) -> Classifier:
     """Open a bundle that `yoursprotop export` wrote."""
     path = Path(file)
+    _require_file(path)
+    try:
+        return _unpacked(*load_tensors(path, BundleRecord))
+    except (SafetensorError, ValueError, LookupError, RuntimeError, AttributeError) as error:
+        raise BadInput(f"{path} is not a YoursProtoP bundle, or it is damaged.") from error
+
+
+def _require_file(path: Path) -> None:
     if not path.is_file():
         raise BadInput(f"There is no file {path}.")
-    try:
-        record, tensors = load_tensors(path, BundleRecord)
-    except (SafetensorError, ValidationError) as error:
-        raise BadInput(f"{path} is not a YoursProtoP bundle, or it is damaged.") from error
+
+
+def _unpacked(record: BundleRecord, tensors: Mapping[str, Tensor]) -> Classifier:
     head = unpack_head(record.head, within("head", tensors))
+    # One patch through the head meets every one of its tensors.
+    scores = head.scores(torch.zeros(1, record.backbone.width))
+    if scores.shape != (len(record.classes),) or not scores.isfinite().all():
+        raise ValueError("The head does not give a score for each class.")
     galleries: dict[int, list[bytes]] = {prototype: [] for prototype in head.listed}
     # Ranks have one digit, so each prototype's keys sort as its gallery does.
     for name, patch in sorted(within("patches", tensors).items()):
