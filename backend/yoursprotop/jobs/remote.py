@@ -17,6 +17,7 @@ from yoursprotop.progress import Unwanted, quietly
 from yoursprotop.schemas.changes import VersionRef
 from yoursprotop.schemas.cluster import Placement
 from yoursprotop.schemas.resources import Progress
+from yoursprotop.schemas.training import TrainingOptions
 
 # Reads have threads of their own, so they pass a job, and neither holds up a cancellation.
 READ_THREADS = 3
@@ -114,6 +115,15 @@ class Fitter:
                 base = StoredModel(asked.base.model, self._shelf.model(asked.base.model))
                 self._fit = Extension(photos, asked.draft, base, asked.base.version)
         return len(self._fit.extraction.collection.photos)
+
+    def train(self, options: TrainingOptions) -> None:
+        """The whole of a full training, from its last checkpoint if there is one."""
+        from yoursprotop.engine.training import train_model
+
+        asked = self._upload
+        with asked.upload.unpacked() as photos, _within_gpu_memory():
+            report = asked.upload.report
+            train_model(photos, asked.draft, asked.backbone, options, asked.seed, report)
 
     def extract(self, start: int) -> None:
         with self._upload.upload.unpacked(), _within_gpu_memory():

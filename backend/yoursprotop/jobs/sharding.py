@@ -1,4 +1,7 @@
-"""A fit over the whole cluster: every device extracts shards, then one trains the head."""
+"""A fit over the whole cluster: every device extracts shards, then one trains the head.
+
+A full training stays on one device.
+"""
 
 from collections import deque
 from typing import Any
@@ -14,7 +17,7 @@ EXIT_SECONDS = 5
 
 
 class ShardedFit:
-    """It takes no slot. A lost worker ends the attempt, and the next finds the saved shards."""
+    """It takes no slot. A lost worker ends the attempt, and the next finds what it saved."""
 
     def __init__(self, pool: Pool, shelf: Shelf, fit: UploadedFit, attempt: Attempt) -> None:
         self._pool = pool
@@ -30,8 +33,11 @@ class ShardedFit:
         try:
             self._fit.upload.report("Starting", 0, 1)
             lead = self._fitter(max(devices, key=lambda one: (one.gpu is not None, one.node.cpus)))
-            self._extract(lead, photos=self._wait(lead.open.remote()))
-            self._wait(lead.finish.remote())
+            if self._fit.training:
+                self._wait(lead.train.remote(self._fit.training))
+            else:
+                self._extract(lead, photos=self._wait(lead.open.remote()))
+                self._wait(lead.finish.remote())
         finally:
             for fitter in self._fitters.values():
                 ray.kill(fitter)

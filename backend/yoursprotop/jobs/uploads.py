@@ -11,6 +11,7 @@ from yoursprotop.data.folder import ModelFolder
 from yoursprotop.errors import BadInput
 from yoursprotop.schemas.changes import VersionRef
 from yoursprotop.schemas.resources import Progress
+from yoursprotop.schemas.training import TrainingOptions
 
 
 @dataclass(frozen=True)
@@ -72,3 +73,4 @@ class UploadedFit:
     backbone: str
     seed: int
     base: VersionRef | None  # the version whose photos and prototypes the new model takes over
+    training: TrainingOptions | None  # None is a quick fit

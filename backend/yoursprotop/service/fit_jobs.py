@@ -1,4 +1,4 @@
-"""A model from an uploaded zip, fitted across the cluster. The new model takes the job's id."""
+"""A model from an uploaded zip, made on the cluster. The new model takes the job's id."""
 
 from contextlib import suppress
 
@@ -9,11 +9,14 @@ from yoursprotop.jobs.pool import Pool
 from yoursprotop.jobs.sharding import ShardedFit
 from yoursprotop.jobs.uploads import Upload, UploadedFit
 from yoursprotop.schemas.changes import VersionRef
-from yoursprotop.schemas.resources import Progress
+from yoursprotop.schemas.resources import Job, Progress
+from yoursprotop.schemas.training import TrainingOptions
 from yoursprotop.service import models
 from yoursprotop.service.job_kinds import Run
+from yoursprotop.service.jobs import Jobs
+from yoursprotop.service.studies.erasure import require_lasting
 from yoursprotop.settings import Limits
-from yoursprotop.store.tables import JobRow
+from yoursprotop.store.tables import OWNER, JobRow
 from yoursprotop.store.workspace import Workspace
 
 FIT = "fit"
@@ -24,6 +27,13 @@ class FitRequest(Document):
     backbone: str
     seed: int
     base: VersionRef | None
+    training: TrainingOptions | None = None
+
+    @property
+    def summary(self) -> str:
+        if self.base:
+            return "More photos for an earlier model's prototypes"
+        return models.TRAINED if self.training else models.FITTED
 
 
 class FitJobs:
@@ -35,6 +45,17 @@ class FitJobs:
         self._workspace = workspace
         self._pool = pool
 
+    def prepare(self, jobs: Jobs, asked: FitRequest, key: str | None) -> JobRow | Job:
+        """The job to submit once its zip has arrived, or the one that this key made before."""
+        request = asked.model_dump(mode="json")
+        if earlier := jobs.repeated(OWNER, key, request):
+            return earlier
+        with self._workspace.database.reading() as session:
+            require_lasting(session, asked.base.version if asked.base else None)
+        self.require_free_name(asked.name, jobs.unfinished(FIT))
+        self.lane.require_room(OWNER)
+        return JobRow(member_id=OWNER, kind=FIT, title=asked.name, request=request, key=key)
+
     def require_free_name(self, name: str, unfinished: list[JobRow]) -> None:
         models.require_free_name(self._workspace, name)
         if any(job.title == name for job in unfinished):
@@ -45,9 +66,9 @@ class FitJobs:
 
     def run(self, run: Run) -> None:
         asked, workspace = FitRequest.model_validate(run.request), self._workspace
-        summary = "More photos for an earlier model's prototypes" if asked.base else models.FITTED
+        upload, summary = self.upload(run.id), asked.summary
         with models.drafting(workspace, asked.name) as draft:
-            fit = UploadedFit(self.upload(run.id), draft, asked.backbone, asked.seed, asked.base)
+            fit = UploadedFit(upload, draft, asked.backbone, asked.seed, asked.base, asked.training)
             ShardedFit(self._pool, workspace.shelf, fit, run.attempt).run()
             run.finish(
                 lambda session: models.publish(session, workspace, run.id, asked.name, summary)

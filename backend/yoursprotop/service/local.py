@@ -9,6 +9,7 @@ from yoursprotop.engine.operations import Engine, Operations
 from yoursprotop.progress import Report, quietly
 from yoursprotop.schemas.changes import Change, Outcome, VersionRef
 from yoursprotop.schemas.resources import Fitted
+from yoursprotop.schemas.training import Epoch, TrainingOptions
 from yoursprotop.service import models, versions
 from yoursprotop.settings import DEFAULT_BACKBONE
 from yoursprotop.store.tables import OWNER, new_id
@@ -28,6 +29,24 @@ def fit(
         FirstFit(photos, draft, backbone, seed).finish(report)
 
     return build(workspace, name, models.FITTED, fill)
+
+
+def train(
+    workspace: Workspace,
+    photos: Path,
+    name: str,
+    backbone: str,
+    options: TrainingOptions,
+    seed: int = 0,
+    report: Report = quietly,
+    on_epoch: Callable[[Epoch], None] = lambda epoch: None,
+) -> Fitted:
+    from yoursprotop.engine.training import train_model  # imports timm, which a split need not
+
+    def fill(draft: ModelFolder) -> None:
+        train_model(photos, draft, backbone, options, seed, report, on_epoch)
+
+    return build(workspace, name, models.TRAINED, fill)
 
 
 def build(

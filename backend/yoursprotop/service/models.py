@@ -14,8 +14,10 @@ from yoursprotop.schemas.resources import Fitted, Model
 from yoursprotop.store.study_tables import StudyRow
 from yoursprotop.store.tables import ModelRow, VersionRow
 from yoursprotop.store.workspace import Workspace, exclusively
+from yoursprotop.training.pipnet.records import TrainingFiles
 
 FITTED = "First fit"
+TRAINED = "Full training"
 
 
 def models(workspace: Workspace) -> list[Model]:
@@ -37,6 +39,13 @@ def find(workspace: Workspace, model: str) -> Model:
 
 def skipped(workspace: Workspace, model: Model) -> tuple[Skipped, ...]:
     return workspace.shelf.model(model.id).read_catalog().skipped
+
+
+def training(workspace: Workspace, model: Model) -> TrainingFiles:
+    files = TrainingFiles(workspace.shelf.model(model.id))
+    if not files.history.exists():
+        raise NotFound(f"The model {model.name!r} has no curves, as `train` did not make it.")
+    return files
 
 
 def require_free_name(workspace: Workspace, name: str) -> None:
@@ -79,6 +88,7 @@ def publish(session: Session, workspace: Workspace, id: str, name: str, summary:
     discard(final)  # left by a try that died before its commit
     final.path.parent.mkdir(exist_ok=True)
     draft.path.rename(final.path)
+    shutil.rmtree(TrainingFiles(final).checkpoints, ignore_errors=True)
     skipped = list(catalog.skipped)
     return Fitted(model=id, version=id, classes=row.classes, photos=row.photos, skipped=skipped)
 

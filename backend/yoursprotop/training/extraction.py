@@ -13,7 +13,7 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from yoursprotop.data.collection import Collection, Photo
+from yoursprotop.data.collection import Box, Collection, Photo
 from yoursprotop.data.display import display_copy, jpeg
 from yoursprotop.data.folder import SHARD_PHOTOS, ModelFolder
 from yoursprotop.data.pictures import open_upright, read_part_map
@@ -57,7 +57,7 @@ class Extraction:
         self.collection = collection
         self.backbone = backbone
         self.folder = folder
-        self._identity = _identity(backbone)
+        self._identity = identity(backbone)
         self._read = partial(
             _read_batch, collection=collection, backbone=_quickened(backbone), folder=folder
         )
@@ -83,6 +83,20 @@ class Extraction:
             save_tensors(path, shard, {str(place): raw for place, (_, raw) in enumerate(done)})
         readings = load_description(path, Shard).readings
         return [Extracted(photos[place], got, path, place) for place, got in enumerate(readings)]
+
+
+def survey(collection: Collection, folder: ModelFolder, report: Report) -> list[Reading]:
+    """Each photo's reading and display copy, for a network that is yet to be trained.
+
+    Part maps are read too, so that a damaged one ends the run before the training, not after.
+    """
+    folder.photos.mkdir(parents=True, exist_ok=True)
+    readings: list[Reading] = []
+    with _single_threaded_workers() as workers:
+        for reading in workers.map(lambda p: _decode(p, collection, folder)[0], collection.photos):
+            readings.append(reading)
+            report("Checking photos", len(readings), len(collection.photos))
+    return readings
 
 
 @contextmanager
@@ -124,35 +138,44 @@ def _read_batch(
 def _decode(
     photo: Photo, collection: Collection, folder: ModelFolder
 ) -> tuple[Reading, list[Tensor]]:
+    reading, picture = _open(photo, folder)
+    if picture is None:
+        return reading, []
+    if photo.part_map:
+        parts = read_part_map(photo.part_map, collection.part_colours, INPUT_SIZE)
+        Image.fromarray(parts).save(folder.part_map(reading.digest))
+    views = [picture, cropped(picture, photo.box)] if collection.scored_on_crops else [picture]
+    return reading, [pixels_of(view) for view in views]
+
+
+def _open(photo: Photo, folder: ModelFolder) -> tuple[Reading, Image.Image | None]:
     try:
         if photo.path.stat().st_size > MOST_FILE_BYTES:
             raise TooLarge(f"The file is larger than {MOST_FILE_BYTES // 2**30} GiB.")
         content = photo.path.read_bytes()
         picture = open_upright(content)
     except BadInput as error:
-        return Reading(problem=str(error)), []
+        return Reading(problem=str(error)), None
     except OSError as error:
-        return Reading(problem=f"The file cannot be read: {error.strerror}."), []
+        return Reading(problem=f"The file cannot be read: {error.strerror}."), None
 
     digest = hashlib.sha256(content).hexdigest()[:32]
     folder.photo(digest).write_bytes(jpeg(display_copy(picture)))
-    if photo.part_map:
-        parts = read_part_map(photo.part_map, collection.part_colours, INPUT_SIZE)
-        Image.fromarray(parts).save(folder.part_map(digest))
-    views = [picture, _cropped(picture, photo)] if collection.scored_on_crops else [picture]
-    return Reading(digest=digest, size=picture.size), [pixels_of(view) for view in views]
+    return Reading(digest=digest, size=picture.size), picture
 
 
-def _cropped(picture: Image.Image, photo: Photo) -> Image.Image:
-    left, top, right, bottom = map(round, photo.box or (0, 0, *picture.size))
-    box = max(left, 0), max(top, 0), min(right, picture.width), min(bottom, picture.height)
-    return picture.crop(box) if box[0] < box[2] and box[1] < box[3] else picture
+def cropped(picture: Image.Image, box: Box | None) -> Image.Image:
+    """The part of the box that lies in the picture, or the whole picture if none does."""
+    left, top, right, bottom = map(round, box or (0, 0, *picture.size))
+    inner = max(left, 0), max(top, 0), min(right, picture.width), min(bottom, picture.height)
+    return picture.crop(inner) if inner[0] < inner[2] and inner[1] < inner[3] else picture
 
 
-def _identity(backbone: Backbone) -> bytes:
+def identity(backbone: Backbone) -> bytes:
+    """Changes with any weight or statistic of the network."""
     digest = hashlib.sha256(backbone.spec.model_dump_json().encode())
-    for tensor in backbone.network.parameters():
-        digest.update(tensor.contiguous().numpy().data)
+    for tensor in backbone.network.state_dict().values():
+        digest.update(tensor.flatten().numpy().data)
     return digest.digest()
 
 

@@ -1,18 +1,18 @@
 """Decide which photos a model uses, and for what."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import get_args
 
 from torch import Tensor
 
 from yoursprotop.data.catalog import Catalog, Entry
-from yoursprotop.data.collection import Collection, Skipped, Split
+from yoursprotop.data.collection import Collection, Photo, Skipped, Split
 from yoursprotop.data.splits import assign_splits
 from yoursprotop.errors import BadInput
 from yoursprotop.net.tensors import load_tensor
-from yoursprotop.training.extraction import Extracted
+from yoursprotop.training.extraction import Extracted, Reading
 
 SPLITS: tuple[Split, ...] = get_args(Split)
 
@@ -30,21 +30,43 @@ def candidates(
     extracted: Sequence[Extracted], classes: Sequence[str], seed: int
 ) -> tuple[list[Candidate], list[Skipped]]:
     """The readable photos, each with a split, and the others with their reasons."""
-    skipped = [Skipped(e.photo.name, e.reading.problem) for e in extracted if e.reading.problem]
-    readable = [one for one in extracted if not one.reading.problem]
+    photos, readings = [one.photo for one in extracted], [one.reading for one in extracted]
+    features = [partial(load_tensor, one.shard, str(one.place)) for one in extracted]
+    return _candidates(photos, readings, features, classes, seed)
+
+
+def settle(collection: Collection, readings: Sequence[Reading], seed: int) -> Collection:
+    """Just the photos and classes that a model will admit, each photo with its split."""
+    unseen = [Tensor] * len(readings)  # admission looks at no feature
+    found, skipped = _candidates(collection.photos, readings, unseen, collection.classes, seed)
+    catalog, _ = admit(found, collection, skipped, seed)
+    splits = {entry.name: split for split, some in catalog.photos.items() for entry in some}
+    photos = tuple(replace(p, split=splits[p.name]) for p in collection.photos if p.name in splits)
+    return replace(collection, classes=catalog.classes, photos=photos, skipped=catalog.skipped)
+
+
+def _candidates(
+    photos: Sequence[Photo],
+    readings: Sequence[Reading],
+    features: Sequence[Callable[[], Tensor]],
+    classes: Sequence[str],
+    seed: int,
+) -> tuple[list[Candidate], list[Skipped]]:
+    both = zip(photos, readings, strict=True)
+    skipped = [Skipped(photo.name, reading.problem) for photo, reading in both if reading.problem]
+    rows = [row for row, reading in enumerate(readings) if not reading.problem]
     labels = {name: label for label, name in enumerate(classes)}
     found = []
-    for one, photo in zip(readable, assign_splits([e.photo for e in readable], seed), strict=True):
-        width, height = one.reading.size
+    for row, photo in zip(rows, assign_splits([photos[row] for row in rows], seed), strict=True):
+        width, height = readings[row].size
         entry = Entry(
             name=photo.name,
             label=labels[photo.label],
-            digest=one.reading.digest,
+            digest=readings[row].digest,
             points=tuple((at.part, at.x / width, at.y / height) for at in photo.points),
             has_part_map=photo.part_map is not None,
         )
-        features = partial(load_tensor, one.shard, str(one.place))
-        found.append(Candidate(entry, photo.split or "train", features))
+        found.append(Candidate(entry, photo.split or "train", features[row]))
     return found, skipped
 
 

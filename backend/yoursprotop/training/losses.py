@@ -1,8 +1,25 @@
-"""PIP-Net's class loss, and its pressure towards sparse class weights."""
+"""PIP-Net's three losses, and its pressure towards sparse class weights."""
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+ALIGNMENT_EPSILON = 1e-12
+TANH_EPSILON = 1e-8
+
+
+def alignment_loss(first: Tensor, second: Tensor) -> Tensor:
+    """Low where two views' (..., prototypes) softmaxes put each patch on the same prototype."""
+
+    def towards(view: Tensor, target: Tensor) -> Tensor:
+        return -torch.log((view * target.detach()).sum(dim=-1) + ALIGNMENT_EPSILON).mean()
+
+    return (towards(first, second) + towards(second, first)) / 2
+
+
+def tanh_loss(pooled: Tensor) -> Tensor:
+    """Low where every prototype shows in each view's batch: (views, photos, prototypes)."""
+    return -torch.log(torch.tanh(pooled.sum(dim=-2)) + TANH_EPSILON).mean()
 
 
 def class_loss(scores: Tensor, labels: Tensor) -> Tensor:

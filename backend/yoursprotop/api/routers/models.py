@@ -1,21 +1,26 @@
 from typing import Annotated
 
 import anyio
-from fastapi import APIRouter, Depends, Path, Query, Request
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from yoursprotop.api.dependencies import OWNER_ONLY, SIGNED_IN, Caller, ServiceDep, WindowDep
 from yoursprotop.api.guards import MIB, body_limit
 from yoursprotop.api.waiting import NOT_YET, IdempotencyKey, WaiterDep
 from yoursprotop.data.collection import Skipped
+from yoursprotop.errors import BadInput
 from yoursprotop.schemas.base import ModelName, Page
 from yoursprotop.schemas.changes import Seed
 from yoursprotop.schemas.resources import Job, Model, Version
+from yoursprotop.schemas.training import Epoch, TrainingOptions
 from yoursprotop.service import models, versions
+from yoursprotop.service.fit_jobs import FitRequest
+from yoursprotop.store.tables import OWNER, JobRow
 
 router = APIRouter(prefix="/models", tags=["models"], dependencies=[SIGNED_IN])
 
 MOST_UPLOAD_BYTES = 20 * 1024 * MIB
+TIMM_NAME = r"^[a-z0-9_]{1,50}(\.[a-z0-9_]{1,50})?$"
 ZIP_BODY = {
     "requestBody": {
         "required": True,
@@ -46,16 +51,38 @@ async def fit_model(
     service: ServiceDep,
     waiter: WaiterDep,
     name: Annotated[ModelName, Query()],
+    options: Annotated[TrainingOptions, Depends()],
     base: Annotated[str | None, Query(description="The version to add the photos to.")] = None,
+    train: Annotated[bool, Query(description="Train a whole PIP-Net.")] = False,
+    # A name and never a path, so that a caller cannot point at the server's folders.
+    backbone: Annotated[
+        str | None, Query(pattern=TIMM_NAME, description="Of timm's; by default the server's.")
+    ] = None,
     seed: Annotated[Seed, Query()] = 0,
     key: IdempotencyKey = None,
 ) -> Job:
     """Fit a model to the zip of photos that is the request's body.
 
     With `base`, the new model has that version's photos as well, keeps its prototypes with every
-    correction, and refits the class weights.
+    correction, and refits the class weights. With `train`, the backbone is trained too, by the
+    options from `preset` to `mixed_precision`.
     """
-    job = await run_in_threadpool(service.prepare_fit, name, base, seed, key)
+    if not train and options != TrainingOptions():
+        raise BadInput("The options of a full training need train=true.")
+    if base is not None and (train or backbone):
+        raise BadInput("A model with a base keeps its network: leave out train and backbone.")
+
+    def prepare() -> JobRow | Job:
+        asked = FitRequest(
+            name=name,
+            backbone=backbone or service.settings.backbone,
+            seed=seed,
+            base=None if base is None else versions.find(service.workspace, OWNER, base),
+            training=options if train else None,
+        )
+        return service.fits.prepare(service.jobs, asked, key)
+
+    job = await run_in_threadpool(prepare)
     if isinstance(job, Job):
         return await waiter.submitted(lambda: job)
     with service.fits.upload(job.id).receiving() as archive:
@@ -81,6 +108,28 @@ def delete_model(model: ModelDep, service: ServiceDep) -> None:
 def list_skipped(model: ModelDep, service: ServiceDep, window: WindowDep) -> Page[Skipped]:
     """The files that the fit left out, and why."""
     return window.of(models.skipped(service.workspace, model))
+
+
+@router.get("/{model}/curves")
+def list_epochs(model: ModelDep, service: ServiceDep, window: WindowDep) -> Page[Epoch]:
+    """A trained model's losses, epoch by epoch."""
+    return window.of(models.training(service.workspace, model).read().epochs)
+
+
+@router.get(
+    "/{model}/curves.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
+)
+def download_curves(model: ModelDep, service: ServiceDep) -> Response:
+    table = models.training(service.workspace, model).table
+    return Response(table.read_bytes(), media_type="text/csv")
+
+
+@router.get(
+    "/{model}/curves.png", response_class=Response, responses={200: {"content": {"image/png": {}}}}
+)
+def draw_curves(model: ModelDep, service: ServiceDep) -> Response:
+    picture = models.training(service.workspace, model).picture
+    return Response(picture.read_bytes(), media_type="image/png")
 
 
 @router.get("/{model}/versions")
