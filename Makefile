@@ -7,7 +7,7 @@ PACKAGES := frontend/node_modules/.package-lock.json
 WEB := backend/yoursprotop/web/index.html
 WEB_SOURCES := frontend/index.html frontend/vite.config.ts $(shell find frontend/src frontend/public)
 
-.PHONY: demo test lint install web
+.PHONY: demo test lint install web dist
 
 demo: install web
 	$(BIN)/yoursprotop demo --port $(PORT) $(if $(PHOTOS),"$$PHOTOS")
@@ -28,13 +28,16 @@ install: .venv/installed
 
 web: $(WEB)
 
+dist: install
+	$(BIN)/hatchling build
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
 $(PACKAGES): frontend/package-lock.json
-	$(NPM) ci --no-audit --no-fund
+	$(NPM) ci --include=dev --no-audit --no-fund
 
 $(WEB): $(PACKAGES) $(WEB_SOURCES)
 	$(NPM) run build

@@ -10,7 +10,8 @@ RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))
     && pip install --requirement requirements.txt
 COPY README.md LICENSE ./
 COPY backend backend
-RUN pip install --no-deps .
+# With no web app, which the other image builds and serves.
+RUN HATCH_BUILD_NO_HOOKS=true pip install --no-deps .
 
 FROM python:3.11-slim-bookworm
 # A new volume takes the owner of the folder that it is mounted on.
