@@ -22,12 +22,14 @@ if TYPE_CHECKING:
     from yoursprotop.engine.operations import Operations
     from yoursprotop.store.workspace import Workspace
 
+Table = Annotated[Path, Argument(help="The CSV file to write.")]
+
 
 def detect(
     version: VersionName, workspace: WorkspacePath = DEFAULT_WORKSPACE, as_json: Json = False
 ) -> None:
     """Rank the prototypes that seem to mix two things."""
-    _, at = _open(workspace, version)
+    _, at = opened_version(workspace, version)
     found = at.suggestions()
     show(
         found,
@@ -52,7 +54,7 @@ def split(
     as_json: Json = False,
 ) -> None:
     """Split the N most inconsistent prototypes along the detector's suggestions."""
-    opened, at = _open(workspace, version)
+    opened, at = opened_version(workspace, version)
 
     from yoursprotop.schemas.changes import AutoSplit
     from yoursprotop.service import local
@@ -72,7 +74,7 @@ def evaluate(
     version: VersionName, workspace: WorkspacePath = DEFAULT_WORKSPACE, as_json: Json = False
 ) -> None:
     """Score a version on the test photos."""
-    metrics = _open(workspace, version)[1].metrics()
+    metrics = opened_version(workspace, version)[1].metrics()
     known = ((name.replace("_", " "), value) for name, value in metrics if value is not None)
     show(metrics, as_json, *(f"{name:<26}{round(value, 4)}" for name, value in known))
 
@@ -87,7 +89,7 @@ def explain(
     as_json: Json = False,
 ) -> None:
     """Classify photos, and draw the evidence for each."""
-    opened, at = _open(workspace, version)
+    opened, at = opened_version(workspace, version)
 
     from yoursprotop.engine.exporting import explain_into
     from yoursprotop.schemas.base import Page
@@ -109,17 +111,53 @@ def export(
 ) -> None:
     """Save a version as one file that predicts with no server or workspace."""
     require_new_file(file, force)
-    _, at = _open(workspace, version)
+    _, at = opened_version(workspace, version)
     at.export(file)
+    _wrote(file, at, as_json, f"Open it in Python with yoursprotop.load({str(file)!r}).")
 
+
+def export_activations(
+    version: VersionName,
+    file: Table,
+    force: Force = False,
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+    as_json: Json = False,
+) -> None:
+    """Save how strongly each prototype shows in each photo."""
+    require_new_file(file, force)
+    _, at = opened_version(workspace, version)
+
+    from yoursprotop.engine import activations
+
+    activations.save(at, file)
+    _wrote(file, at, as_json, "It has a row for each photo and a column for each prototype.")
+
+
+def export_labels(
+    version: VersionName,
+    file: Table,
+    force: Force = False,
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+    as_json: Json = False,
+) -> None:
+    """Save everyone's labels, on all versions of this version's model."""
+    require_new_file(file, force)
+    opened, at = opened_version(workspace, version)
+
+    from yoursprotop.service import label_records
+
+    label_records.save(opened, at, file)
+    _wrote(file, at, as_json, "It has a row for each label.")
+
+
+def _wrote(file: Path, at: "Operations", as_json: bool, remark: str) -> None:
     from yoursprotop.files import as_text
     from yoursprotop.schemas.resources import Exported
 
-    done = Exported(file=as_text(file), version=at.version)
-    show(done, as_json, f"Wrote {file}. Open it in Python with yoursprotop.load({str(file)!r}).")
+    show(Exported(file=as_text(file), version=at.version), as_json, f"Wrote {file}. {remark}")
 
 
-def _open(workspace: Path, version: str) -> tuple["Workspace", "Operations"]:
+def opened_version(workspace: Path, version: str) -> tuple["Workspace", "Operations"]:
     opened = existing_workspace(workspace)
 
     from yoursprotop.files import as_text
