@@ -7,8 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from yoursprotop.concepts.detection import Finding, ranked
+from yoursprotop.concepts.index import Index
+from yoursprotop.concepts.mismatch import gain, parts_gallery, two_means
 from yoursprotop.data.collection import Photo
 from yoursprotop.data.pictures import open_upright
+from yoursprotop.labels import LEAST_PATCHES
 from yoursprotop.net.backbone import Backbone
 
 PENALTIES = (1e-4, 1e-3, 1e-2, 1e-1)
@@ -21,11 +25,25 @@ def one_by_one(backbone: Backbone, photos: Sequence[Photo]) -> None:
         backbone.see(open_upright(photo.path.read_bytes()))
 
 
-def linear_probe(train: Tensor, labels: Tensor, test: Tensor, truth: Tensor) -> float:
-    """Logistic regression on (photos, views, width) pooled features, scored on the last view.
+def by_two_means(index: Index) -> list[Finding]:
+    """A detector: 2-means on each gallery, ranked by how much more alike that leaves its halves."""
+    findings = []
+    for prototype in index.head.listed:
+        gallery = index.postings[prototype].gallery.patches
+        if len(gallery) < 2 * LEAST_PATCHES:
+            continue
+        units = functional.normalize(index.features_at(gallery), dim=1)
+        similarities = (units @ units.T).numpy()
+        sides = two_means(similarities, len(gallery))
+        if parts_gallery(sides):
+            both = zip(gallery.tolist(), sides, strict=True)
+            labels = {patch: "A" if side else "B" for patch, side in both}
+            findings.append(Finding(prototype, gain(similarities, sides), labels))
+    return ranked(findings)
 
-    It learns from every view, as the head does. Its penalty is chosen on the training photos.
-    """
+
+def linear_probe(train: Tensor, labels: Tensor, test: Tensor, truth: Tensor) -> float:
+    """Logistic regression on pooled features, with its penalty chosen on the training photos."""
     folds = torch.arange(len(train)) % FOLDS
 
     def validated(penalty: float) -> float:
@@ -36,18 +54,17 @@ def linear_probe(train: Tensor, labels: Tensor, test: Tensor, truth: Tensor) -> 
 
 
 def _accuracy(train: Tensor, labels: Tensor, test: Tensor, truth: Tensor, penalty: float) -> float:
-    examples, targets = train.flatten(0, 1), labels.repeat_interleave(train.shape[1])
-    mean, spread = examples.mean(dim=0), examples.std(dim=0) + 1e-6
-    layer = torch.nn.Linear(examples.shape[1], int(labels.max()) + 1)
+    mean, spread = train.mean(dim=0), train.std(dim=0) + 1e-6
+    layer = torch.nn.Linear(train.shape[1], int(labels.max()) + 1)
     optimiser = torch.optim.LBFGS(layer.parameters(), max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        value = functional.cross_entropy(layer((examples - mean) / spread), targets)
+        value = functional.cross_entropy(layer((train - mean) / spread), labels)
         value = value + penalty * layer.weight.square().sum()
         value.backward()
         return value
 
     optimiser.step(loss)
-    answers = layer((test[:, -1] - mean) / spread).argmax(dim=1)
+    answers = layer((test - mean) / spread).argmax(dim=1)
     return float((answers == truth).float().mean())

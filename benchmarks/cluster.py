@@ -41,7 +41,7 @@ def main(workspace: Path, model: str, photos: Path, soak: int = 10_000) -> None:
         at = local.open_version(copy, model)
 
         def splits(method: Method, count: int) -> list[Split]:
-            found = islice(cycle(at.detection.findings), count)
+            found = islice(cycle(at.findings.values()), count)
             return [Split(prototype=f.prototype, labels=f.labels, method=method) for f in found]
 
         one, two = (_rate(copy, model, splits("paper", SCALING_SPLITS), n) for n in (1, 2))

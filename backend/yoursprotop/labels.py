@@ -7,6 +7,8 @@ from yoursprotop.errors import BadInput
 
 Method = Literal["nested", "paper"]
 DEFAULT_METHOD: Method = "nested"
+DetectorName = Literal["mismatch", "cliques"]  # the second is the paper's Algorithm 1
+DEFAULT_DETECTOR: DetectorName = "mismatch"
 
 Labels = Mapping[int, str]  # patch -> "A" to "Z", or OTHER
 OTHER = "other"

@@ -14,14 +14,14 @@ from PIL import Image
 from pydantic import PositiveInt, ValidationError
 
 from yoursprotop.cli.fitting import fit_with_progress
-from yoursprotop.cli.options import DEFAULT_WORKSPACE, require_new_file
+from yoursprotop.cli.options import BACKBONE_VARIABLE, DEFAULT_WORKSPACE, require_new_file
 from yoursprotop.cli.versions import opened_version
 from yoursprotop.concepts.bundle import Explanation, PhotoSource
 from yoursprotop.concepts.postings import GALLERY_SIZE
 from yoursprotop.engine import activations, exporting
 from yoursprotop.engine.operations import Operations
 from yoursprotop.errors import BadInput
-from yoursprotop.labels import DEFAULT_METHOD, Labels, Method
+from yoursprotop.labels import DEFAULT_DETECTOR, DEFAULT_METHOD, DetectorName, Labels, Method
 from yoursprotop.schemas import resources
 from yoursprotop.schemas.base import Body, Window
 from yoursprotop.schemas.changes import AutoSplit, Change, Outcome, Seed, Split
@@ -29,7 +29,7 @@ from yoursprotop.schemas.predictions import Prediction
 from yoursprotop.schemas.prototypes import Order, Patch, Prototype, Selection, Suggestion
 from yoursprotop.schemas.scores import Metrics
 from yoursprotop.service import label_records, local, versions
-from yoursprotop.settings import DEFAULT_BACKBONE
+from yoursprotop.settings import BACKBONES, Quality
 from yoursprotop.store.tables import OWNER
 from yoursprotop.store.workspace import Workspace
 
@@ -44,13 +44,14 @@ def fit(
     name: str,
     *,
     workspace: AnyPath | None = None,
+    quality: Quality = "quick",
     backbone: str | None = None,
     seed: int = 0,
 ) -> "Version":
     """Fit a model on a frozen backbone, and open its first version."""
-    backbone = backbone or os.environ.get("YOURSPROTOP_BACKBONE") or DEFAULT_BACKBONE
-    seed = _checked(_Arguments, seed=seed).seed
-    fitted = fit_with_progress(Path(photos), name, backbone, seed, _folder(workspace))
+    asked = _checked(_Arguments, quality=quality, seed=seed)
+    backbone = backbone or os.environ.get(BACKBONE_VARIABLE) or BACKBONES[asked.quality]
+    fitted = fit_with_progress(Path(photos), name, backbone, asked.seed, _folder(workspace))
     return open_version(fitted.version, workspace=workspace)
 
 
@@ -92,9 +93,9 @@ class Version:
         """A row of patches for each prototype, with the labels A and B marked."""
         return _sheet(self._at, (prototype, *more), labels or {})
 
-    def detect(self) -> list[Suggestion]:
+    def detect(self, detector: DetectorName = DEFAULT_DETECTOR) -> list[Suggestion]:
         """The prototypes that seem to mix two things, most inconsistent first."""
-        return self._at.suggestions().items
+        return self._at.suggestions(_checked(_Arguments, detector=detector).detector).items
 
     def split(
         self, prototype: int, labels: Labels, *, method: Method = DEFAULT_METHOD, seed: int = 0
@@ -106,10 +107,16 @@ class Version:
         return after
 
     def auto_split(
-        self, count: int, *, method: Method = DEFAULT_METHOD, seed: int = 0
+        self,
+        count: int,
+        *,
+        method: Method = DEFAULT_METHOD,
+        detector: DetectorName = DEFAULT_DETECTOR,
+        seed: int = 0,
     ) -> "Version":
         """Split up to `count` of the most inconsistent prototypes as the detector suggests."""
-        return self._after(_checked(AutoSplit, count=count, method=method, seed=seed))
+        change = _checked(AutoSplit, count=count, method=method, detector=detector, seed=seed)
+        return self._after(change)
 
     def evaluate(self) -> Metrics:
         """Accuracy on the test photos, and purity where the photos have part annotations."""
@@ -157,6 +164,8 @@ class _Arguments(Body):
     """Those that no request's schema checks."""
 
     order: Order = "id"
+    detector: DetectorName = DEFAULT_DETECTOR
+    quality: Quality = "quick"
     limit: PositiveInt = 1
     seed: Seed = 0
 

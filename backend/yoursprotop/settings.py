@@ -1,8 +1,15 @@
 """What the person who runs the server can choose."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-DEFAULT_BACKBONE = "convnext_tiny.in12k_ft_in1k"
+Quality = Literal["quick", "best"]
+BACKBONES: dict[Quality, str] = {
+    "quick": "vit_small_patch14_reg4_dinov2.lvd142m",
+    "best": "vit_base_patch14_reg4_dinov2.lvd142m",
+}
+DEFAULT_BACKBONE = BACKBONES["quick"]
+PIPNET_BACKBONE = "convnext_tiny.in12k_ft_in1k"
 TOKEN_VARIABLE = "YOURSPROTOP_TOKEN"
 METRICS_TOKEN_VARIABLE = "YOURSPROTOP_METRICS_TOKEN"
 DATABASE_VARIABLE = "YOURSPROTOP_DATABASE_URL"
@@ -30,6 +37,8 @@ class Limits:
     change_seconds: float = 600
     fit_seconds: float = 24 * 3600
     member_bytes: int = 2**30  # the storage quota of a member who has none of their own
+    token_rate: int = 500  # requests a second
+    address_rate: int = 2000  # those with no valid token, which include every picture
 
 
 @dataclass(frozen=True)

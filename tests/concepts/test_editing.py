@@ -46,8 +46,7 @@ def test_only_a_new_class_may_take_up_a_prototype_that_was_never_listed(index):
     hidden = replace(
         head, weights=head.weights.index_fill(0, torch.tensor([8, 9, 10]), 0), edited=frozenset()
     )
-    weights = editing.with_classes(
-        Index.build(hidden, index.features, index.labels), 2
-    ).head.weights
+    two_classes = Index.build(hidden.for_classes([0, 1]), index.features, index.labels)
+    weights = editing.with_classes(two_classes, 3).head.weights
     assert not weights[8:, :2].any()
     assert weights[10, 2] > 0

@@ -56,6 +56,16 @@ def test_training_photos_await_a_split_only_without_labelled_test_photos(write, 
     assert {photo.split for photo in collection.photos} == expected
 
 
+def test_masks_beside_the_splits_are_not_taken_for_photos(write):
+    collection = read_collection(write(within("train", "test", "train_masks", "test_masks")))
+    assert {photo.name.split("/")[0] for photo in collection.photos} == {"train", "test"}
+
+
+def test_two_sets_of_split_folders_are_refused(write):
+    with pytest.raises(BadInput, match="Name the right folders train and test"):
+        read_collection(write(within("train_rgb", "test_rgb", "train_depth", "test_depth")))
+
+
 @pytest.mark.parametrize(
     "files", [["bus/a.jpg", "train/b.jpg"], ["bus/a.jpg", "train/b.jpg", "train/steam/c.jpg"]]
 )

@@ -54,9 +54,10 @@ def test_a_split_is_a_saved_version_and_leaves_its_parent_as_it_was(first):
     ]
 
 
-def test_an_automatic_split_takes_the_most_inconsistent_and_stores_no_labels(first):
-    second = first.auto_split(1)
-    assert [one.prototype for one in second.outcome.splits] == [first.detect()[0].prototype]
+@pytest.mark.parametrize("choice", [{}, {"detector": "cliques"}])
+def test_an_automatic_split_takes_the_most_inconsistent_and_stores_no_labels(first, choice):
+    second, ranked = first.auto_split(2, **choice), first.detect(**choice)
+    assert [one.prototype for one in second.outcome.splits] == [one.prototype for one in ranked[:2]]
     assert second.labels()["patch"].shape == (0,)
 
 
@@ -130,6 +131,8 @@ def test_a_mistake_raises_its_cause_and_stores_nothing(first, creatures, tmp_pat
         (lambda: first.split(prototype, dict.fromkeys(labels, "A")), BadInput, "Only concept A"),
         (lambda: first.split(prototype, labels, method="best"), BadInput, "method.*'nested'"),
         (lambda: first.auto_split(0), BadInput, "count cannot take 0"),
+        (lambda: first.detect("best"), BadInput, "detector.*'cliques'"),
+        (lambda: first.patches(prototype, -1), BadInput, "limit cannot take -1"),
         (lambda: first.prototypes("size"), BadInput, "order.*'importance'"),
         (lambda: first.gallery(10**6), NotFound, "no prototype 1000000"),
         (lambda: first.predict(tmp_path / "gone.jpg"), BadInput, "gone.jpg cannot be read"),

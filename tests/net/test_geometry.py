@@ -8,6 +8,10 @@ def test_the_origins_are_pipnets():
     assert origins(26) == (0, *range(4, 189, 8), 192)
 
 
+def test_a_transformers_patch_is_centred_on_its_cell():
+    assert origins(16) == (0, *(14 * cell + 7 - 16 for cell in range(1, 15)), 192)
+
+
 @pytest.mark.parametrize("grid", [7, 13, 14, 16, 26, 28])
 def test_every_patch_lies_in_the_photo_and_the_last_ends_at_its_edge(grid):
     assert list(origins(grid)) == sorted(set(origins(grid)))

@@ -15,7 +15,12 @@ if TYPE_CHECKING:
     from yoursprotop.schemas.resources import Fitted
     from yoursprotop.store.workspace import Workspace
 
-Photos = Annotated[Path, Argument(help="Class folders, or CUB, Cars, Pets or FunnyBirds.")]
+NAMED_SKIPS = 50
+
+Photos = Annotated[
+    Path,
+    Argument(help="Class folders, photos with a CSV of labels, or CUB, Cars, Pets or FunnyBirds."),
+]
 Name = Annotated[str, Option(help="What to call the model.")]
 
 
@@ -34,8 +39,10 @@ def build_with_progress(
     opened = open_workspace(workspace)
     with progress() as report:
         fitted = make(opened, name, report)
-    for skipped in fitted.skipped:
+    for skipped in fitted.skipped[:NAMED_SKIPS]:
         note(f"Skipped {skipped.photo}: {skipped.reason}")
+    if len(fitted.skipped) > NAMED_SKIPS:
+        note(f"Skipped {len(fitted.skipped) - NAMED_SKIPS:,} more. The web app lists them all.")
     return fitted
 
 

@@ -4,7 +4,17 @@ import sys
 
 from typer import Typer
 
-from yoursprotop.cli import cluster, fitting, operating, serving, studying, versions
+from yoursprotop.cli import (
+    cluster,
+    fitting,
+    importing,
+    operating,
+    reproducing,
+    serving,
+    studying,
+    training,
+    versions,
+)
 from yoursprotop.cli.output import note
 from yoursprotop.errors import UserError
 
@@ -18,6 +28,9 @@ app = Typer(
 for command in (
     serving.demo,
     fitting.fit,
+    training.train,
+    training.curves,
+    importing.import_model,
     serving.serve,
     cluster.join,
     versions.detect,
@@ -25,12 +38,15 @@ for command in (
     versions.evaluate,
     versions.explain,
     versions.export,
+    versions.export_activations,
+    versions.export_labels,
+    reproducing.reproduce,
     studying.simulate,
     operating.backup,
     operating.restore,
     operating.rotate_token,
 ):
-    app.command()(command)
+    app.command("import" if command is importing.import_model else None)(command)
 
 
 def main() -> None:

@@ -27,13 +27,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON document and nothin
 VersionName = Annotated[
     str, Argument(metavar="VERSION", help="A version's id, or a model's name for its first.")
 ]
-Backbone = Annotated[
-    str,
-    Option(
-        envvar="YOURSPROTOP_BACKBONE",
-        help="A pretrained timm model, or a folder with its config.json and model.safetensors.",
-    ),
-]
+BACKBONE_VARIABLE = "YOURSPROTOP_BACKBONE"
+BACKBONE_HELP = "A pretrained timm model, or a folder with its config.json and model.safetensors."
+Backbone = Annotated[str, Option(envvar=BACKBONE_VARIABLE, help=BACKBONE_HELP)]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed repeats a run.")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Cpus = Annotated[int | None, Option(min=0, help="Cores to offer to jobs; all by default.")]

@@ -9,7 +9,6 @@ from typer import Argument, Option
 from yoursprotop.cli.building import Name, Photos, announce, build_with_progress
 from yoursprotop.cli.options import (
     DEFAULT_WORKSPACE,
-    Backbone,
     Force,
     Json,
     Seed,
@@ -21,7 +20,7 @@ from yoursprotop.cli.output import note, show
 from yoursprotop.errors import BadInput
 from yoursprotop.progress import Report
 from yoursprotop.schemas.presets import EPOCHS, Grid, PresetName
-from yoursprotop.settings import DEFAULT_BACKBONE
+from yoursprotop.settings import PIPNET_BACKBONE
 
 if TYPE_CHECKING:
     from yoursprotop.schemas.resources import Fitted
@@ -32,7 +31,9 @@ if TYPE_CHECKING:
 def train(
     photos: Photos,
     name: Name,
-    backbone: Backbone = DEFAULT_BACKBONE,
+    backbone: Annotated[
+        str, Option(help="A pretrained ConvNeXt or ResNet of timm's, or a folder that holds one.")
+    ] = PIPNET_BACKBONE,
     grid: Annotated[Grid, Option(help="26 or 13 cells a side; 28 or 14 on a ResNet.")] = "fine",
     preset: Annotated[
         PresetName | None, Option(help="By default that of the photos' layout, or else cub.")

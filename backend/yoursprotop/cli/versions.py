@@ -16,26 +16,29 @@ from yoursprotop.cli.options import (
     require_new_file,
 )
 from yoursprotop.cli.output import note, show
-from yoursprotop.labels import DEFAULT_METHOD, Method
+from yoursprotop.labels import DEFAULT_DETECTOR, DEFAULT_METHOD, DetectorName, Method
 
 if TYPE_CHECKING:
     from yoursprotop.engine.operations import Operations
     from yoursprotop.store.workspace import Workspace
 
+Detector = Annotated[DetectorName, Option(help="cliques is the paper's Algorithm 1.")]
 Table = Annotated[Path, Argument(help="The CSV file to write.")]
 
 
 def detect(
-    version: VersionName, workspace: WorkspacePath = DEFAULT_WORKSPACE, as_json: Json = False
+    version: VersionName,
+    detector: Detector = DEFAULT_DETECTOR,
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+    as_json: Json = False,
 ) -> None:
     """Rank the prototypes that seem to mix two things."""
     _, at = opened_version(workspace, version)
-    found = at.suggestions()
+    found = at.suggestions(detector)
     show(
         found,
         as_json,
-        f"{len(found.items)} of {len(at.head.listed)} prototypes flagged, at a similarity "
-        f"threshold of {found.threshold}.",
+        f"{len(found.items)} of {len(at.head.listed)} prototypes flagged.",
         *(
             f"  prototype {one.prototype:<5} inconsistency {one.inconsistency:.3f}"
             for one in found.items
@@ -49,6 +52,7 @@ def split(
     method: Annotated[
         Method, Option(help="nested leaves the others as they are.")
     ] = DEFAULT_METHOD,
+    detector: Detector = DEFAULT_DETECTOR,
     seed: Seed = 0,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
     as_json: Json = False,
@@ -59,7 +63,9 @@ def split(
     from yoursprotop.schemas.changes import AutoSplit
     from yoursprotop.service import local
 
-    outcome = local.change(opened, at, AutoSplit(count=auto, method=method, seed=seed))
+    outcome = local.change(
+        opened, at, AutoSplit(count=auto, method=method, detector=detector, seed=seed)
+    )
     if len(outcome.splits) < auto:
         note(f"The detector flags only {len(outcome.splits)} that the {method} method can split.")
     lines = (

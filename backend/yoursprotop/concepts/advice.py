@@ -1,6 +1,7 @@
 """Which patch to label next."""
 
 import torch
+from torch.nn.functional import normalize
 
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.splitting import Split
@@ -19,11 +20,11 @@ def most_helpful(index: Index, prototype: int, labels: Labels, trial: Split | No
     features = index.features_at(free.patches)
     if trial:
         children = trial.index.head.activations(features)[:, list(trial.into.values())]
-        first, second = torch.nn.functional.normalize(children, p=1, dim=1).topk(2).values.T
+        first, second = normalize(children, p=1, dim=1).topk(2).values.T
         doubt = 1 - (first - second)
     elif labels:
         # With no split to be unsure of yet, the patch least like any labelled one shows most.
-        likeness = features @ index.features_at(labelled).T / features.shape[1]
+        likeness = normalize(features) @ normalize(index.features_at(labelled)).T
         doubt = 1 - likeness.amax(dim=1)
     else:
         doubt = torch.ones(len(free))

@@ -1,7 +1,7 @@
 """The edits besides splitting: removing a confounder and merging duplicates."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -29,16 +29,19 @@ def reweigh(index: Index, edit: Edit, free: Tensor) -> tuple[Edit, Index]:
     weights = index.head.weights.clone()
     rows = (free | (weights > 0)).any(dim=1).nonzero().flatten()
     presence = index.presence(rows.tolist())
-    weights[rows] = refit_weights(presence, index.labels, weights[rows], free[rows], Refit())
+    weights[rows] = refit_weights(
+        presence, index.labels, weights[rows], index.head.base_scores, free[rows], Refit()
+    )
     return index.reweighed(edit, weights)
 
 
-def with_classes(index: Index, old_classes: int) -> Index:
-    """Refit every class. Only a new one may take up prototypes that nobody has been shown."""
-    head = index.head
-    free = _rows(head, head.listed).repeat(1, head.weights.shape[1])
-    free[:, old_classes:] = _rows(head, head.leaves - head.removed)
-    return reweigh(index, Edit(), free)[1]
+def with_classes(index: Index, classes: int) -> Index:
+    """Refit so many classes. Only one that the head lacks may take up unlisted prototypes."""
+    known = index.head.weights.shape[1]
+    head = index.head.for_classes([*range(known), *[None] * (classes - known)])
+    free = _rows(head, head.listed).repeat(1, classes)
+    free[:, known:] = _rows(head, head.leaves - head.removed)
+    return reweigh(replace(index, head=head), Edit(), free)[1]
 
 
 def remove(index: Index, prototype: int) -> tuple[Edit, Index]:

@@ -11,7 +11,7 @@ from torch.nn import functional
 from yoursprotop.concepts.index import Index
 from yoursprotop.net.head import Softmax
 from yoursprotop.training.losses import class_loss, shrink
-from yoursprotop.training.quick import batches
+from yoursprotop.training.tuning import batches
 
 REFERENCE = -1  # the target of a patch in the reference set
 

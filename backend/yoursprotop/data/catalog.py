@@ -7,7 +7,7 @@ from yoursprotop.files import Document, Record
 class Entry(Record):
     name: str
     label: int
-    digest: str  # of the file's content; also names the display copy
+    digest: str  # of the display copy, which it names
     points: tuple[tuple[str, float, float], ...] = ()  # part, x and y in fractions of the photo
     has_part_map: bool = False
 

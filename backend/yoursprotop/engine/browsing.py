@@ -12,7 +12,7 @@ from yoursprotop.concepts.postings import GALLERY_SIZE, Postings
 from yoursprotop.concepts.splitting import can_split
 from yoursprotop.engine.snapshot import Snapshot
 from yoursprotop.errors import NotFound
-from yoursprotop.labels import Method
+from yoursprotop.labels import DEFAULT_DETECTOR, DetectorName, Method
 from yoursprotop.net.geometry import corner, patch_box
 from yoursprotop.net.head import Head
 from yoursprotop.schemas.base import Page, Window
@@ -79,12 +79,12 @@ def duplicates(at: Snapshot, window: Window) -> Page[Duplicates]:
     return window.page(editing.duplicates(at.index), pair)
 
 
-def suggestions(at: Snapshot) -> Suggestions:
+def suggestions(at: Snapshot, detector: DetectorName = DEFAULT_DETECTOR) -> Suggestions:
     items = [
         Suggestion(prototype=one.prototype, inconsistency=one.inconsistency, suggested=one.labels)
-        for one in at.detection.findings
+        for one in at.detected(detector).values()
     ]
-    return Suggestions(threshold=at.detection.threshold, items=items)
+    return Suggestions(items=items)
 
 
 def described(at: Snapshot, postings: Postings) -> list[Patch]:

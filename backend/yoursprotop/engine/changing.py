@@ -38,7 +38,8 @@ def check(at: Snapshot, change: Change) -> None:
             require_splittable(change.labels)
             splitting.require_own_patches(at.index, change.prototype, change.labels)
         case AutoSplit():
-            if not any(splitting.can_split(at.index, one, change.method) for one in at.findings):
+            flagged = at.detected(change.detector)
+            if not any(splitting.can_split(at.index, one, change.method) for one in flagged):
                 raise BadInput(
                     f"The detector flags no prototype that the {change.method} method can split."
                 )
@@ -106,8 +107,9 @@ def gathered(at: Snapshot, splits: Iterable[splitting.Split], total: int, summar
 
 def _split_automatically(at: Snapshot, change: AutoSplit) -> Done:
     settings = splitting.SplitSettings(change.method, change.seed)
-    splits = splitting.split_automatically(at.index, at.detection.findings, change.count, settings)
-    done = gathered(at, splits, min(change.count, len(at.findings)), summary="")
+    findings = at.detected(change.detector).values()
+    splits = splitting.split_automatically(at.index, findings, change.count, settings)
+    done = gathered(at, splits, min(change.count, len(findings)), summary="")
     what = "prototype" if len(done.edits) == 1 else f"{len(done.edits)} prototypes"
     return replace(done, summary=f"Split the most inconsistent {what} ({change.method})")
 

@@ -25,7 +25,7 @@ from yoursprotop.net.head import Head
 from yoursprotop.progress import Report, quietly
 from yoursprotop.training.extraction import Extraction
 from yoursprotop.training.intake import SPLITS, Candidate, admit, candidates
-from yoursprotop.training.quick import QuickFit, fit_head
+from yoursprotop.training.quick import QuickFit, fit_head, with_parts_of_new_classes
 
 Admitted = tuple[Catalog, dict[Split, list[Candidate]]]
 
@@ -82,9 +82,7 @@ class FirstFit(Build):
 
 def fitted_head(model: StoredModel, seed: int, report: Report = quietly) -> Head:
     """A quick fit on a model's stored features, which fits with other seeds can share."""
-    # Where there are crops, the head learns from both views, as it is asked about both.
-    features = open_features(model.folder.features("train"))
-    labels = model.labels("train").repeat(2 if model.catalog.scored_on_crops else 1)
+    features, labels = model.features(TRAINING), model.labels("train")
     return fit_head(features, labels, len(model.catalog.classes), QuickFit(seed=seed), report)
 
 
@@ -131,12 +129,15 @@ class Extension(Build):
         return admit(everything, self.extraction.collection, skipped, self._seed)
 
     def _head_for(self, model: StoredModel, report: Report) -> Head:
-        report("Refitting class weights", 0, 1)
-        old = len(self._base.catalog.classes)
-        added = [None] * (len(model.catalog.classes) - old)
-        head = self._base.index(self._version).head.for_classes([*range(old), *added])
-        index = Index.build(head, model.features(TRAINING), model.labels("train"))
-        return with_classes(index, old).head
+        report("Learning the new photos", 0, 1)
+        head, classes = self._base.index(self._version).head, len(model.catalog.classes)
+        features, labels = model.features(TRAINING), model.labels("train")
+        known = head.weights.shape[1]
+        if classes > known and self.extraction.backbone.spec.standardised:
+            settings = QuickFit(seed=self._seed)
+            head = with_parts_of_new_classes(head, features, labels, classes, settings)
+        # A PIP-Net's prototypes are its network's channels, so its new classes choose among those.
+        return with_classes(Index.build(head, features, labels), classes).head
 
 
 def _stored_candidates(model: StoredModel) -> list[Candidate]:
@@ -158,8 +159,8 @@ def _store(
     kept: Mapping[Split, Sequence[Candidate]],
     backbone: Backbone,
 ) -> StoredModel:
-    views = range(2 if catalog.scored_on_crops else 1)
     for split in SPLITS:
+        views = range(2 if catalog.scored_on_crops and split != "train" else 1)
         folder.features(split).unlink(missing_ok=True)
         for cropped in (False, True):
             folder.index(split, cropped).unlink(missing_ok=True)

@@ -1,21 +1,28 @@
 """One version of a model, opened."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from yoursprotop.concepts.detection import Detection, Detector, Finding, detect
+from yoursprotop.concepts import cliques, mismatch
+from yoursprotop.concepts.detection import Finding
 from yoursprotop.concepts.index import Index
 from yoursprotop.data.catalog import Entry
 from yoursprotop.data.collection import Box
 from yoursprotop.engine.stored import StoredModel, View
 from yoursprotop.errors import NotFound
+from yoursprotop.labels import DEFAULT_DETECTOR, DetectorName
 from yoursprotop.links import PictureLinks
 from yoursprotop.net.geometry import patch_box
 from yoursprotop.net.head import Head
 from yoursprotop.progress import Report, quietly
 
-_detections: WeakKeyDictionary[Index, Detection] = WeakKeyDictionary()
+DETECTORS: dict[DetectorName, Callable[[Index], list[Finding]]] = {
+    "mismatch": lambda index: mismatch.detect(index, mismatch.Mismatch()),
+    "cliques": lambda index: cliques.detect(index, cliques.Detector()).findings,
+}
+_findings: WeakKeyDictionary[Index, dict[DetectorName, dict[int, Finding]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -42,15 +49,16 @@ class Snapshot:
     def grid(self) -> int:
         return math.isqrt(self.index.features.shape[1])
 
-    @property
-    def detection(self) -> Detection:
-        if self.index not in _detections:
-            _detections[self.index] = detect(self.index, Detector())
-        return _detections[self.index]
+    def detected(self, detector: DetectorName) -> dict[int, Finding]:
+        """By prototype, most inconsistent first."""
+        known = _findings.setdefault(self.index, {})
+        if detector not in known:
+            known[detector] = {one.prototype: one for one in DETECTORS[detector](self.index)}
+        return known[detector]
 
     @property
     def findings(self) -> dict[int, Finding]:
-        return self.detection.by_prototype
+        return self.detected(DEFAULT_DETECTOR)
 
     def held_out(self, view: View) -> Index | None:
         return self.model.index(self.version, view) if view in self.model.views else None

@@ -85,7 +85,7 @@ class StoredModel:
         return [TRAINING, *(View(split, cropped) for split in held_out for cropped in crops)]
 
     def features(self, view: View) -> Tensor:
-        """A split's file holds its whole photos, then their crops if it has any."""
+        """A split's file holds its whole photos, then the crops that it is scored on, if any."""
         photos = len(self.catalog.photos[view.split])
         stored = open_features(self.folder.features(view.split))
         return stored[photos:] if view.cropped else stored[:photos]

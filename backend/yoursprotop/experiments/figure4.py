@@ -5,7 +5,7 @@ from typing import Annotated
 
 from matplotlib.figure import Figure
 
-from yoursprotop.concepts.detection import Detector, detect
+from yoursprotop.concepts.cliques import Detector, detect
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.postings import GALLERY_SIZE
 from yoursprotop.experiments import plots

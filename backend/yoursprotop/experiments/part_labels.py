@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from yoursprotop.concepts.detection import Finding
+from yoursprotop.concepts.detection import Finding, ranked
 from yoursprotop.concepts.purity import pattern_purity
 from yoursprotop.labels import LEAST_PATCHES
 
@@ -29,4 +29,4 @@ def mixed(galleries: Mapping[int, Patterns], least: int = LEAST_PATCHES) -> list
         for prototype, gallery in galleries.items()
         if (labels := commonest_patterns(gallery, least))
     ]
-    return sorted(findings, key=lambda found: (-found.inconsistency, found.prototype))
+    return ranked(findings)

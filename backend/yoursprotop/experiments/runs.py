@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from yoursprotop.concepts import splitting
-from yoursprotop.concepts.detection import Detector, Finding, detect
+from yoursprotop.concepts.cliques import Detector, detect
+from yoursprotop.concepts.detection import Finding
 from yoursprotop.concepts.index import Index
 from yoursprotop.data.catalog import Catalog
 from yoursprotop.data.collection import Split

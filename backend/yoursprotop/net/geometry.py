@@ -6,12 +6,16 @@ from yoursprotop.data.collection import Box
 
 INPUT_SIZE = 224
 PATCH_SIZE = 32
+PIPNET_GRIDS = (13, 26, 28)
 
 
 @cache
 def origins(grid: int) -> tuple[int, ...]:
-    """PIP-Net's patch origins along one side of the input, in pixels."""
+    """Patch origins along one side of the input, in pixels: PIP-Net's own on its grids."""
     last = INPUT_SIZE - PATCH_SIZE
+    if grid not in PIPNET_GRIDS:
+        centres = ((cell + 0.5) * INPUT_SIZE / grid for cell in range(grid))
+        return tuple(min(max(round(centre) - PATCH_SIZE // 2, 0), last) for centre in centres)
     step = round(last / (grid - 1))
     # On the 26 grid a step of 8 overshoots, so PIP-Net halves the first and the last.
     shift = step // 2 if grid == 26 else 0

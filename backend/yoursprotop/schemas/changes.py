@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from yoursprotop.labels import DEFAULT_METHOD, Method
+from yoursprotop.labels import DEFAULT_DETECTOR, DEFAULT_METHOD, DetectorName, Method
 from yoursprotop.schemas.base import Answer, Body, Line, PatchLabels, PrototypeId
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -33,6 +33,7 @@ class Split(SplitOptions):
 class AutoSplit(SplitOptions):
     kind: Literal["auto_split"] = "auto_split"
     count: int = Field(ge=1, le=1000, description="At most this many, most inconsistent first.")
+    detector: DetectorName = DEFAULT_DETECTOR
 
 
 class Rename(Body):

@@ -33,7 +33,7 @@ class Vote(Answer):
 class Prototype(Answer):
     id: PrototypeId
     name: str | None
-    inconsistency: float = Field(description="The two cliques' dissimilarity; 0 if not flagged.")
+    inconsistency: float = Field(description="The default detector's score; 0 if not flagged.")
     importance: float = Field(
         description="Its share of all the evidence that training photos get for their own class."
     )
@@ -55,7 +55,6 @@ class Suggestion(Answer):
 
 
 class Suggestions(Answer):
-    threshold: float
     items: list[Suggestion]
 
 

@@ -25,7 +25,7 @@ from yoursprotop.net.geometry import INPUT_SIZE
 from yoursprotop.net.tensors import load_description, save_tensors
 from yoursprotop.progress import Report
 
-BATCH_PHOTOS = {"cpu": 2, "cuda": 16}
+BATCH_PHOTOS = {"cpu": 4, "cuda": 16}
 MOST_THREADS = 16
 MOST_FILE_BYTES = 2**30
 
@@ -117,8 +117,13 @@ def _single_threaded_workers() -> Iterator[ThreadPoolExecutor]:
 def _quickened(backbone: Backbone) -> Backbone:
     device = best_device()
     quick = copy.deepcopy(backbone).to(device)
-    precision = torch.bfloat16 if has_bf16(device) else torch.float32
+    # A PIP-Net's softmax takes raw features, and bfloat16's rounding would change its answers.
+    precision = torch.bfloat16 if backbone.spec.standardised and has_bf16(device) else torch.float32
     quick.network.to(precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if device.type == "cpu" and precision == torch.bfloat16:
+        for layer in quick.modules():
+            if hasattr(layer, "fused_attn"):  # there, plain matrix products take half as long
+                setattr(layer, "fused_attn", False)  # noqa: B010
     return quick
 
 
@@ -144,7 +149,8 @@ def _decode(
     if photo.part_map:
         parts = read_part_map(photo.part_map, collection.part_colours, INPUT_SIZE)
         Image.fromarray(parts).save(folder.part_map(reading.digest))
-    views = [picture, cropped(picture, photo.box)] if collection.scored_on_crops else [picture]
+    scored = collection.scored_on_crops and photo.split != "train"
+    views = [picture, cropped(picture, photo.box)] if scored else [picture]
     return reading, [pixels_of(view) for view in views]
 
 
@@ -152,15 +158,16 @@ def _open(photo: Photo, folder: ModelFolder) -> tuple[Reading, Image.Image | Non
     try:
         if photo.path.stat().st_size > MOST_FILE_BYTES:
             raise TooLarge(f"The file is larger than {MOST_FILE_BYTES // 2**30} GiB.")
-        content = photo.path.read_bytes()
-        picture = open_upright(content)
+        picture = open_upright(photo.path.read_bytes())
     except BadInput as error:
         return Reading(problem=str(error)), None
     except OSError as error:
         return Reading(problem=f"The file cannot be read: {error.strerror}."), None
 
-    digest = hashlib.sha256(content).hexdigest()[:32]
-    folder.photo(digest).write_bytes(jpeg(display_copy(picture)))
+    # Named by what it shows, a photo is known again under other tags or in another lossless format.
+    shown = jpeg(display_copy(picture))
+    digest = hashlib.sha256(shown).hexdigest()[:32]
+    folder.photo(digest).write_bytes(shown)
     return Reading(digest=digest, size=picture.size), picture
 
 

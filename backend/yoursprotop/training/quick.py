@@ -1,41 +1,27 @@
-"""The quick fit: a PIP-Net head trained on frozen features."""
+"""The quick fit: a PIP-Net head on frozen features, whose prototypes are each class's parts."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from yoursprotop.net.device import best_device, has_bf16
-from yoursprotop.net.head import Head
+from yoursprotop.net.device import best_device
+from yoursprotop.net.head import Head, Softmax, made_by, retired_by
 from yoursprotop.progress import Report, quietly
-from yoursprotop.training.losses import class_loss, shrink, strongest_votes
-from yoursprotop.training.seeding import class_directions, sample_patches, spherical_kmeans
+from yoursprotop.training.foreground import find_foreground
+from yoursprotop.training.kernels import FirstKernels, class_looks, part_kernels, sink_kernels
+from yoursprotop.training.parts import Parts, PartSearch, find_parts
+from yoursprotop.training.tuning import Tuning, tune
+
+SAMPLE_PHOTOS = 128
 
 
 @dataclass(frozen=True)
 class QuickFit:
-    kernels_per_class: int = 12
-    least_kernels: int = 96
-    most_kernels: int = 1920
-    sinks: int = 128  # kernels with no class weight, which soak up the background
-    telling_share: float = 0.1
-    temperature: float = 20.0
-    rate: float = 0.05
-    kernel_rate: float = 0.005
-    epochs: int = 16
-    least_steps: int = 200
-    batch: int = 64
-    shrinkage: float = 0.02
-    feature_dropout: float = 0.3
-    patch_dropout: float = 0.5
-    weight_floor: float = 0.1
-    prototypes_per_class: int = 10
-    pruning_from: float = 0.6  # of the steps; the rest adapt to the prototypes that are left
+    parts: PartSearch = field(default_factory=PartSearch)
+    kernels: FirstKernels = field(default_factory=FirstKernels)
+    tuning: Tuning = field(default_factory=Tuning)
     seed: int = 0
 
 
@@ -43,74 +29,65 @@ def fit_head(
     features: Tensor, labels: Tensor, classes: int, settings: QuickFit, report: Report = quietly
 ) -> Head:
     """Fit kernels and class weights to (photos, cells, width) training features."""
-    device = best_device()
-    seed = torch.Generator().manual_seed(settings.seed)
-    steps = max(settings.least_steps, settings.epochs * math.ceil(len(features) / settings.batch))
-    report("Learning prototypes", 0, steps)
-
-    directions, voters = _first_directions(features, labels, classes, settings, seed, device)
-    weights = torch.empty(voters, classes).normal_(1, 0.1, generator=seed).to(device)
-    groups: list[dict[str, Any]] = [
-        {"params": [weights.requires_grad_()], "lr": settings.rate},
-        {"params": [directions.requires_grad_()], "lr": settings.kernel_rate},
-    ]
-    optimiser = torch.optim.Adam(groups, fused=True)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
-    length = settings.temperature / math.sqrt(features.shape[-1])
-
-    for step, rows in enumerate(islice(batches(len(features), settings.batch, seed), steps)):
-        patches = _dropped(features, rows, settings, seed, device)
-        kernels = length * functional.normalize(directions, dim=1)
-        logits = (patches @ kernels.T.to(patches.dtype)).float()
-        pooled = logits.softmax(dim=-1).max(dim=1).values[:, :voters]
-        optimiser.zero_grad()
-        class_loss(pooled @ weights, labels[rows].to(device)).backward()
-        optimiser.step()
-        shrink(weights, settings.shrinkage * float(schedule.get_last_lr()[0]) / settings.rate)
-        if step >= settings.pruning_from * steps:
-            weights.data *= strongest_votes(weights.data, settings.prototypes_per_class, 0)
-        schedule.step()
-        report("Learning prototypes", step + 1, steps)
-
-    kernels = length * functional.normalize(directions.detach().cpu(), dim=1)
-    votes = weights.detach().cpu()
-    votes = votes * strongest_votes(votes, settings.prototypes_per_class, settings.weight_floor)
-    votes = functional.pad(votes, (0, 0, 0, len(kernels) - voters))
-    return Head.flat(kernels, torch.zeros(len(kernels)), votes)
+    fit = _Fit(features, labels, classes, settings, report)
+    parts, own, votes = fit.parts_of(range(classes), first_id=0)
+    kernels, biases = sink_kernels(fit.sample, fit.foreground, parts, settings.kernels, fit.seed)
+    ids = tuple(range(len(own.ids), len(own.ids) + len(kernels)))
+    root, votes = fit.tuned(own.joined(Softmax(ids, kernels, biases)), votes, parts)
+    return Head(root, functional.pad(votes, (0, 0, 0, len(ids))))
 
 
-def batches(photos: int, size: int, seed: torch.Generator) -> Iterator[Tensor]:
-    """Shuffled rows, epoch after epoch."""
-    while True:
-        yield from torch.randperm(photos, generator=seed).tensor_split(math.ceil(photos / size))
+def with_parts_of_new_classes(
+    head: Head, features: Tensor, labels: Tensor, classes: int, settings: QuickFit
+) -> Head:
+    """Add prototypes for the classes that `head` lacks. Its own kernels and weights stay."""
+    fit, known = _Fit(features, labels, classes, settings, quietly), head.weights.shape[1]
+    head = head.for_classes([*range(known), *[None] * (classes - known)])
+    parts, own, votes = fit.parts_of(range(known, classes), first_id=len(head.weights))
+    root = own.joined(head.root.to(own.kernels.device))
+    root, tuned = fit.tuned(root, torch.cat([votes, _root_votes(head)]), parts)
+    return replace(head, root=root, weights=torch.cat([head.weights, tuned[: len(votes)]]))
 
 
-def _first_directions(
-    features: Tensor,
-    labels: Tensor,
-    classes: int,
-    settings: QuickFit,
-    seed: torch.Generator,
-    device: torch.device,
-) -> tuple[Tensor, int]:
-    """Unit kernels, of which the first so many may vote and the rest are sinks."""
-    directions = class_directions(features, labels, classes, device)
-    telling, others = sample_patches(features, labels, directions, settings.telling_share, seed)
-    wanted = max(settings.least_kernels, settings.kernels_per_class * classes)
-    voters = spherical_kmeans(telling.to(device), min(wanted, settings.most_kernels), seed)
-    sinks = spherical_kmeans(others.to(device), settings.sinks, seed)
-    return torch.cat([voters, sinks]), len(voters)
+class _Fit:
+    def __init__(
+        self, features: Tensor, labels: Tensor, classes: int, settings: QuickFit, report: Report
+    ) -> None:
+        report("Finding parts", 0, 1)
+        self._features, self._labels, self._classes = features, labels, classes
+        self._settings, self._report = settings, report
+        self.seed = torch.Generator().manual_seed(settings.seed)
+        self._shuffled = torch.randperm(len(features), generator=self.seed)
+        self.sample = self._photos(self._shuffled[:SAMPLE_PHOTOS])
+        self.foreground = find_foreground(self.sample)
+
+    def parts_of(self, classes: range, first_id: int) -> tuple[Parts, Softmax, Tensor]:
+        """With their first kernels, and votes for their own classes."""
+        search, first = self._settings.parts, self._settings.kernels
+
+        def photos_of(label: int) -> Tensor:
+            own = self._shuffled[self._labels[self._shuffled] == label]
+            return self._photos(own[: search.photos])
+
+        parts = find_parts(photos_of, classes, self.foreground, search, self.seed)
+        looks = class_looks(
+            self._features, self._labels, self._classes, self.foreground, first.class_ridge
+        )
+        ids = tuple(range(first_id, first_id + len(parts.means)))
+        votes = functional.one_hot(parts.owners, self._classes).float()
+        return parts, Softmax(ids, *part_kernels(parts, looks, first)), votes
+
+    def tuned(self, root: Softmax, votes: Tensor, parts: Parts) -> tuple[Softmax, Tensor]:
+        examples = self._features, self._labels
+        return tune(root, votes, parts, examples, self._settings.tuning, self.seed, self._report)
+
+    def _photos(self, rows: Tensor) -> Tensor:
+        return self._features.index_select(0, rows).to(best_device()).float()
 
 
-def _dropped(
-    features: Tensor, rows: Tensor, settings: QuickFit, seed: torch.Generator, device: torch.device
-) -> Tensor:
-    """A batch with some patches left out, and some dimensions of each photo zeroed."""
-    _, cells, width = features.shape
-    kept = math.ceil(cells * (1 - settings.patch_dropout))
-    chosen = torch.rand(len(rows), cells, generator=seed).argsort(dim=1)[:, :kept]
-    patches = features.flatten(0, 1).index_select(0, (rows[:, None] * cells + chosen).flatten())
-    keep = 1 - settings.feature_dropout
-    mask = (torch.rand(len(rows), 1, width, generator=seed) < keep) / keep
-    precision = torch.bfloat16 if has_bf16(device) else torch.float32
-    return patches.view(len(rows), kept, width).to(device, precision) * mask.to(device, precision)
+def _root_votes(head: Head) -> Tensor:
+    """Each root kernel's class weights, or the largest of the prototypes made from it."""
+    votes = head.weights.clone()
+    for branch in reversed(head.branches):
+        votes[list(retired_by(branch))] = votes[list(made_by(branch))].amax(dim=0)
+    return votes[list(head.root.ids)]

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from yoursprotop.training.losses import class_loss, shrink, strongest_votes
-from yoursprotop.training.quick import batches
+from yoursprotop.training.tuning import batches
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Refit:
 
 
 def refit_weights(
-    presence: Tensor, labels: Tensor, weights: Tensor, free: Tensor, settings: Refit
+    presence: Tensor, labels: Tensor, weights: Tensor, biases: Tensor, free: Tensor, settings: Refit
 ) -> Tensor:
     """Tune the weights that `free` marks, from sparse (photos, prototypes) pooled activations."""
     presence = presence.coalesce()
@@ -44,7 +44,8 @@ def refit_weights(
         shown = torch.from_numpy(by_photo[rows.numpy()].toarray())
         shown *= torch.rand(shown.shape, generator=seed) >= settings.dropout
         optimiser.zero_grad()
-        class_loss((shown @ weights).index_copy(1, columns, shown @ own), labels[rows]).backward()
+        scores = (shown @ weights).index_copy(1, columns, shown @ own) + biases
+        class_loss(scores, labels[rows]).backward()
         optimiser.step()
         shrink(own, settings.shrinkage * float(schedule.get_last_lr()[0]) / settings.rate)
         own.data *= free[:, columns]

@@ -63,13 +63,23 @@ def _split_folders(folder: Path) -> dict[Path, Split | None]:
 
 
 def _paired(folders: list[Path]) -> set[Path]:
-    """Those named alike but for their split: seg_train and seg_test, not steam train."""
+    """Those named alike but for their split: seg_train and seg_test, not steam train.
+
+    A second such set, as train_masks and test_masks are, holds something other than more photos.
+    """
     alike = defaultdict(list)
     for path in folders:
         if split_in(path.name):
             alike[tuple(word for word in words(path.name) if word not in SPLIT_WORDS)].append(path)
-    pairs = (paths for paths in alike.values() if len({split_in(p.name) for p in paths}) > 1)
-    return {path for paths in pairs for path in paths}
+    sets = {rest: some for rest, some in alike.items() if len({split_in(p.name) for p in some}) > 1}
+    if () in sets:
+        return set(sets[()])
+    if len(sets) > 1:
+        names = " and ".join(min(some).name for some in sets.values())
+        raise BadInput(
+            f"Each of {names} could hold the photos. Name the right folders train and test."
+        )
+    return {path for some in sets.values() for path in some}
 
 
 def _photos(root: Path, parent: Path, split: Split | None) -> Iterator[Photo]:

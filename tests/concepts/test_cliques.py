@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.planted import MIXED, PURE, concept_of, planted
-from yoursprotop.concepts.detection import Detector, detect, mixture, search
+from yoursprotop.concepts.cliques import Detector, detect, mixture, search
 
 
 def blocks(sizes, within, between):

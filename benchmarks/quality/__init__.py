@@ -1,0 +1,1 @@
+"""Whether prototypes are pure, splits help, and the detector finds what is mixed."""
