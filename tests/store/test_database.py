@@ -1,3 +1,4 @@
+import json
 import shutil
 import stat
 import threading
@@ -15,8 +16,9 @@ from yoursprotop.service import members, models
 from yoursprotop.store import postgres as on_postgres
 from yoursprotop.store import schema
 from yoursprotop.store.database import Database
+from yoursprotop.store.space import DiskFull
 from yoursprotop.store.tables import now
-from yoursprotop.store.workspace import Workspace
+from yoursprotop.store.workspace import Workspace, exclusively
 
 
 def test_the_migrations_build_the_tables_that_the_code_declares(tmp_path, new_database):
@@ -30,6 +32,46 @@ def test_a_workspace_from_a_newer_release_is_refused(tmp_path, new_database):
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(Conflict, match=r"newer release.*9999"):
         Workspace(tmp_path, url)
+
+
+def test_nothing_of_a_newer_workspace_is_touched(tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.database.engine.dispose()
+    saved = json.loads(workspace.secrets_file.read_text())
+    workspace.secrets_file.write_text(json.dumps({**saved, "format": 2, "owner_token": []}))
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(Conflict, match="newer release"):
+        Workspace(tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_the_database_is_not_migrated_under_a_running_server(tmp_path, new_database):
+    database = Database(tmp_path, url := new_database())
+    with database.altering() as connection:
+        schema.migrate(connection, "0001")
+    with exclusively(tmp_path / "server.lock", ""), pytest.raises(Conflict, match="older release"):
+        Workspace(tmp_path, url)
+    with database.frozen() as connection:
+        assert schema.revision(connection) == "0001"
+    with Workspace(tmp_path, url).unserved(""):
+        Workspace(tmp_path, url)
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"), [("secrets.json", "is damaged"), ("yoursprotop.db", "not a database")]
+)
+def test_a_damaged_file_is_named_and_kept(tmp_path, file, cause):
+    Workspace(tmp_path).database.engine.dispose()
+    (tmp_path / file).write_text("scrambled" * 100)
+    with pytest.raises(Unavailable, match=f"{file}.*{cause}"):
+        Workspace(tmp_path)
+    assert (tmp_path / file).read_text() == "scrambled" * 100
+
+
+def test_postgresql_says_when_its_disk_is_full(tmp_path, postgres):
+    database = Workspace(tmp_path, postgres.create()).database
+    with pytest.raises(DiskFull, match="the database"), database.writing() as session:
+        session.exec(text("DO $$ BEGIN RAISE disk_full; END $$"))
 
 
 def test_the_secrets_last_and_are_the_owners_alone(tmp_path, new_database):

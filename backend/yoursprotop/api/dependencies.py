@@ -34,8 +34,11 @@ Token = Annotated[str, Depends(_token)]
 
 async def _caller(token: Token, service: ServiceDep) -> str:
     if members.same_token(token, service.settings.owner_token or service.workspace.owner_token()):
-        return OWNER
-    return await run_in_threadpool(members.holder_of, service.workspace, token)
+        caller = OWNER
+    else:
+        caller = await run_in_threadpool(members.holder_of, service.workspace, token)
+    service.rates.vouch(token)
+    return caller
 
 
 Caller = Annotated[str, Depends(_caller)]

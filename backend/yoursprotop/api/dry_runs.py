@@ -47,4 +47,4 @@ async def clear(service: Service, study: OpenStudy) -> None:
     if running := _running.get(study.row.id):
         running.cancel()
         await asyncio.wait([running])
-    await run_in_threadpool(setup.clear_simulated, service.workspace, study.row.id)
+    await run_in_threadpool(setup.clear_simulated, service, study.row.id)

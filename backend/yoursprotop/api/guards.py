@@ -1,12 +1,16 @@
-"""What holds for every request: a limit on its body, and protective headers on its answer."""
+"""What holds for every request: limits on its rate and body, and protective headers."""
 
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import TypeVar
 
+from fastapi.security.utils import get_authorization_scheme_param
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from yoursprotop.api.problems import problem
+from yoursprotop.errors import Busy
 
 MIB = 2**20
 DEFAULT_BODY_BYTES = MIB
@@ -39,7 +43,7 @@ class Guards:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        received = 0
+        received, headers = 0, Headers(scope=scope)
 
         def require_within_limit(size: int) -> None:
             most = _limits.get(scope.get("endpoint"), DEFAULT_BODY_BYTES)
@@ -50,7 +54,7 @@ class Guards:
         async def limited() -> Message:
             nonlocal received
             if not received:
-                require_within_limit(int(Headers(scope=scope).get("content-length", 0)))
+                require_within_limit(int(headers.get("content-length", 0)))
             message = await receive()
             received += len(message.get("body", b""))
             require_within_limit(received)
@@ -61,4 +65,15 @@ class Guards:
                 message["headers"] = [*message.get("headers", []), *HEADERS]
             await send(message)
 
+        try:
+            _admit(scope, headers)
+        except Busy as error:
+            refusal = problem(HTTPStatus.TOO_MANY_REQUESTS, str(error))
+            return await refusal(scope, receive, protected)
         return await self._app(scope, limited, protected)
+
+
+def _admit(scope: Scope, headers: Headers) -> None:
+    _, token = get_authorization_scheme_param(headers.get("authorization"))
+    address, _ = scope.get("client") or ("", 0)
+    scope["app"].state.service.rates.admit(token, address)

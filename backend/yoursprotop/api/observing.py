@@ -54,6 +54,8 @@ class Observer:
         route = getattr(scope.get("endpoint"), "__name__", NO_ROUTE)
         self._metrics.count.labels(route, status).inc()
         self._metrics.seconds.labels(route).observe(seconds)
+        if route == NO_ROUTE and status == HTTPStatus.TOO_MANY_REQUESTS:
+            return  # a flood must not fill the log
         if status >= HTTPStatus.BAD_REQUEST or route not in LOGGED_ONLY_IF_FAILED:
             method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
             facts = {

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from http import HTTPStatus
+from traceback import clear_frames
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from yoursprotop import errors
 from yoursprotop.schemas.base import Answer
+from yoursprotop.store import space
 
 MEDIA_TYPE = "application/problem+json"
 STATUSES: dict[type, HTTPStatus] = {
@@ -22,12 +25,14 @@ STATUSES: dict[type, HTTPStatus] = {
     errors.Forbidden: HTTPStatus.FORBIDDEN,
     errors.Busy: HTTPStatus.TOO_MANY_REQUESTS,
     errors.Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
+    space.DiskFull: HTTPStatus.INSUFFICIENT_STORAGE,
 }
 HEADERS: dict[int, dict[str, str]] = {
     HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
     HTTPStatus.TOO_MANY_REQUESTS: {"Retry-After": "1"},
 }
 NAMED_FAULTS = 3
+LONGEST_DETAIL = 2000  # it can quote what was sent
 
 
 class Problem(Answer):
@@ -46,7 +51,13 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 
 
 def install(app: FastAPI) -> None:
-    for kind in (errors.UserError, RequestValidationError, HTTPException, Exception):
+    for kind in (
+        errors.UserError,
+        RequestValidationError,
+        HTTPException,
+        ClientDisconnect,
+        Exception,
+    ):
         app.add_exception_handler(kind, _answer)
 
 
@@ -55,6 +66,12 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
         return _invalid(error)
     if isinstance(error, HTTPException):
         return problem(error.status_code, str(error.detail), error.headers)
+    if isinstance(error, ClientDisconnect):  # nobody hears this, but it is no fault to log
+        return problem(HTTPStatus.BAD_REQUEST, "The request's body stopped short.")
+    # A worker's error refers to itself, so its frames would keep a photo in memory.
+    clear_frames(error.__traceback__)
+    if space.is_full(error) and not isinstance(error, space.DiskFull):
+        error = space.full()
     known = (STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES)
     return problem(next(known, HTTPStatus.INTERNAL_SERVER_ERROR), errors.in_words(error))
 
@@ -75,6 +92,6 @@ def _invalid(error: RequestValidationError) -> JSONResponse:
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
     # JSON can carry half of a surrogate pair into a message, and UTF-8 cannot carry it out.
-    detail = detail.encode(errors="replace").decode()
+    detail = detail[:LONGEST_DETAIL].encode(errors="replace").decode()
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
     return JSONResponse(body.model_dump(), status, headers or HEADERS.get(status), MEDIA_TYPE)

@@ -12,11 +12,12 @@ from typing import Any
 import uvicorn
 
 from yoursprotop.api.main import create_app
+from yoursprotop.api.protocol import BoundedHttp
 from yoursprotop.errors import Conflict
 from yoursprotop.jobs import cluster
 from yoursprotop.service.running import running
 from yoursprotop.settings import ServerSettings
-from yoursprotop.store.workspace import Workspace, exclusively
+from yoursprotop.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 GRACE_SECONDS = 3
@@ -44,7 +45,7 @@ def serve(
     taken = f"Another server is already using the workspace {workspace.path}."
     rotating = "The owner's token is being rotated. Start the server again."
     with (
-        exclusively(workspace.path / "server.lock", taken),
+        workspace.unserved(taken),
         workspace.database.serving(displaced=lambda: os.kill(os.getpid(), signal.SIGTERM)),
         workspace.overriding_token(rotating) if settings.owner_token else nullcontext(),
         _listen(host, port) as listener,
@@ -55,6 +56,7 @@ def serve(
         app.state.service = service
         config = uvicorn.Config(
             app,
+            http=BoundedHttp,
             log_config=None,  # its messages go where the others do
             log_level="warning",
             access_log=False,  # pictures' addresses carry their signatures

@@ -71,6 +71,10 @@ def serve(
     fit_queue: Annotated[int, _count("Fits that may wait or run.")] = Limits.queued_fits,
     change_seconds: Annotated[float, _count("A change's time limit.")] = Limits.change_seconds,
     fit_seconds: Annotated[float, _count("A fit's time limit.")] = Limits.fit_seconds,
+    token_rate: Annotated[int, _count("Requests a second with one token.")] = Limits.token_rate,
+    address_rate: Annotated[
+        int, _count("Requests a second from one address, with no token.")
+    ] = Limits.address_rate,
     quota_mib: Annotated[
         int,
         Option(min=0, max=2**30, envvar="YOURSPROTOP_QUOTA_MIB", help="Storage for each member."),
@@ -94,6 +98,8 @@ def serve(
         change_seconds=change_seconds,
         fit_seconds=fit_seconds,
         member_bytes=quota_mib * 2**20,
+        token_rate=token_rate,
+        address_rate=address_rate,
     )
 
     from yoursprotop.api import server

@@ -41,8 +41,11 @@ class Upload:
                 self.report("Unpacking", 0, 1)
                 shutil.rmtree(partial, ignore_errors=True)
                 partial.mkdir()
-                unpack(self.archive, partial)
-                partial.rename(photos)
+                try:
+                    unpack(self.archive, partial)
+                    partial.rename(photos)
+                finally:  # it may have filled the disk
+                    shutil.rmtree(partial, ignore_errors=True)
             yield photos
         except BadInput as error:
             message = str(error).replace(f"The folder {photos} ", "The zip ")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, Generic, TypeVar
 
 from pydantic import (
@@ -12,6 +13,7 @@ from pydantic import (
     PlainSerializer,
     StringConstraints,
     WithJsonSchema,
+    model_validator,
 )
 
 from yoursprotop.labels import LABEL_PATTERN, MOST_LABELS
@@ -67,6 +69,18 @@ class Body(BaseModel):
     """A misspelt field is an error, not a silent default."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_enough(cls, fields: object) -> object:
+        """Pydantic checks items before it counts them, and keeps a kilobyte for each fault."""
+        if isinstance(fields, dict):
+            for name, items in chain([("it", fields)], fields.items()):
+                if isinstance(items, dict | list) and len(items) > MOST_LABELS:
+                    raise ValueError(
+                        f"{name} has {len(items):,} items; the limit is {MOST_LABELS:,}"
+                    )
+        return fields
 
 
 class Page(Answer, Generic[T]):

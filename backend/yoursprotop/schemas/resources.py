@@ -66,7 +66,7 @@ class Job(Answer):
     progress: Progress | None
     result: Outcome | Fitted | None
     error: str | None
-    missing: str | None = Field(description="What the cluster lacks, if no node can run it.")
+    missing: str | None = Field(description="What it waits for: a node, or the database.")
     placement: Placement | None = Field(description="Where and when a change ran.")
     created: datetime
 

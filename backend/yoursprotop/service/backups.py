@@ -21,6 +21,7 @@ from yoursprotop.jobs.uploads import Upload
 from yoursprotop.schemas.storage import Backup
 from yoursprotop.store import rows, schema
 from yoursprotop.store.database import Database
+from yoursprotop.store.space import needing_room
 from yoursprotop.store.tables import JobRow, VersionRow, now
 from yoursprotop.store.workspace import RESTORING, Workspace
 
@@ -65,7 +66,7 @@ class _Named:
 def back_up(workspace: Workspace, file: Path) -> Backup:
     for _ in range(TRIES):
         try:
-            with publishing(file) as scratch:
+            with needing_room(file), publishing(file) as scratch:
                 scratch.touch(mode=0o600)  # it holds the secrets
                 with ZipFile(scratch, "w", strict_timestamps=False) as archive:
                     manifest = _write(workspace, archive)
@@ -119,7 +120,7 @@ def restore(file: Path, folder: Path, database_url: str | None = None) -> Backup
     if folder.is_file() or (folder.exists() and _contents(folder)):
         raise Conflict(f"{folder} is not empty. Restore into a new or empty folder.")
     try:
-        with ZipFile(file) as archive:
+        with needing_room(folder), ZipFile(file) as archive:
             manifest = Manifest.model_validate_json(archive.read(MANIFEST))
             _fill(folder, Database(folder, database_url), archive, manifest)
     except (BadZipFile, KeyError, ValidationError, EOFError, zlib.error) as error:

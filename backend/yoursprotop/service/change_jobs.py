@@ -1,8 +1,8 @@
 """Jobs that make a version on a warm worker. The new version takes the job's id."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session
 
@@ -66,6 +66,9 @@ class VersionJobs:
 
 
 class ChangeJobs(VersionJobs):
+    def is_long(self, request: Mapping[str, Any]) -> bool:
+        return bool(request["change"]["kind"] == "auto_split")
+
     def run(self, run: Run) -> None:
         asked = ChangeRequest.model_validate(run.request)
         self.make(run, asked.parent, asked.change.kind, lambda at: at.apply(asked.change, run.id))

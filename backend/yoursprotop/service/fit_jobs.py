@@ -1,6 +1,8 @@
 """A model from an uploaded zip, made on the cluster. The new model takes the job's id."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from yoursprotop.errors import Conflict, UserError
 from yoursprotop.files import Document
@@ -16,6 +18,7 @@ from yoursprotop.service.job_kinds import Run
 from yoursprotop.service.jobs import Jobs
 from yoursprotop.service.studies.erasure import require_lasting
 from yoursprotop.settings import Limits
+from yoursprotop.store import space
 from yoursprotop.store.tables import OWNER, JobRow
 from yoursprotop.store.workspace import Workspace
 
@@ -64,24 +67,36 @@ class FitJobs:
     def upload(self, job: str) -> Upload:
         return Upload(self._workspace.upload(job))
 
+    def is_long(self, request: Mapping[str, Any]) -> bool:
+        return True
+
     def run(self, run: Run) -> None:
         asked, workspace = FitRequest.model_validate(run.request), self._workspace
         upload, summary = self.upload(run.id), asked.summary
-        with models.drafting(workspace, asked.name) as draft:
-            fit = UploadedFit(upload, draft, asked.backbone, asked.seed, asked.base, asked.training)
-            ShardedFit(self._pool, workspace.shelf, fit, run.attempt).run()
-            run.finish(
-                lambda session: models.publish(session, workspace, run.id, asked.name, summary)
-            )
+        try:
+            with models.building(workspace, run.id, asked.name) as draft:
+                fit = UploadedFit(
+                    upload, draft, asked.backbone, asked.seed, asked.base, asked.training
+                )
+                ShardedFit(self._pool, workspace.shelf, fit, run.attempt).run()
+                run.finish(
+                    lambda session: models.publish(session, workspace, run.id, asked.name, summary)
+                )
+        except Exception as error:
+            if space.is_full(error):  # or there would be no room to store that the job failed
+                self._discard_draft(asked.name)
+            raise
 
     def clean_up(self, run: Run, done: bool) -> None:
         started = self.progress(run) is not None
         self.upload(run.id).discard()
-        if not started:  # the draft of that name is some other fit's, which may yet resume
-            return
-        # Another fit may have taken the name since, and with it the draft.
-        with suppress(UserError), models.drafting(self._workspace, run.request["name"]) as draft:
-            models.discard(draft)
+        if started:  # else the draft of that name is some other fit's, which may yet resume
+            self._discard_draft(run.request["name"])
 
     def progress(self, run: Run) -> Progress | None:
         return self.upload(run.id).progress()
+
+    def _discard_draft(self, name: str) -> None:
+        # Another fit may have taken the name since, and with it the draft.
+        with suppress(UserError), models.drafting(self._workspace, name) as draft:
+            models.discard(draft)

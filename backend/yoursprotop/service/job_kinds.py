@@ -40,6 +40,9 @@ class Kind(Protocol):
     lane: Lane
     seconds: float  # the time limit of one attempt
 
+    def is_long(self, request: Mapping[str, Any]) -> bool:
+        """Whether the job makes many splits. One person's such jobs run one at a time."""
+
     def run(self, run: Run) -> None:
         """Do the work, and call `run.finish`. May be called again after a fault."""
 

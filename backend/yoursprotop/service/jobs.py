@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, event
 from sqlmodel import Session, col, delete, select
 
 from yoursprotop.errors import Conflict, NotFound, UserError, in_words
@@ -20,11 +20,11 @@ from yoursprotop.schemas.cluster import Failure
 from yoursprotop.schemas.resources import Job
 from yoursprotop.service.job_kinds import Kind, Run
 from yoursprotop.store.database import Database
+from yoursprotop.store.space import needing_room
 from yoursprotop.store.tables import JobRow
 
 log = logging.getLogger(__name__)
 UNFINISHED = ("queued", "running")
-LONG = ("auto_split", "personal", "consensus")  # the jobs that make many splits
 MOST_ATTEMPTS = 4
 PAUSE_SECONDS = 1  # after a loss, for the pool to notice what else went with it
 SHOWN_FAILURES = 20
@@ -36,6 +36,7 @@ class _Pending:
     ending: Future[None] = field(default_factory=Future)
     attempts: int = 0
     run: Run | None = None
+    held_up: str | None = None  # why its state cannot be stored just now
 
 
 class Jobs:
@@ -130,13 +131,16 @@ class Jobs:
             self._clean_up(row)
         return self._described(row)
 
-    def erase(self, which: ColumnElement[bool]) -> None:
-        """Stop these jobs and delete them, since their requests hold people's labels."""
-        with self.database.writing() as session:
-            erased = session.exec(delete(JobRow).where(which).returning(col(JobRow.id))).all()
-        for (id,) in erased:
-            if pending := self._pending.get(id):
-                self._ended(pending.row)
+    def erase(self, session: Session, which: ColumnElement[bool]) -> None:
+        """Delete these jobs, whose requests hold people's labels. They stop as it commits."""
+        erased = session.exec(delete(JobRow).where(which).returning(col(JobRow.id))).all()
+
+        def stop(_: Session) -> None:
+            for (id,) in erased:
+                if pending := self._pending.get(id):
+                    self._ended(pending.row)
+
+        event.listen(session, "after_commit", stop)
 
     def is_pending(self, id: str) -> bool:
         return id in self._pending
@@ -161,17 +165,18 @@ class Jobs:
             lane.stop(wait=True)
 
     def _enqueue(self, pending: _Pending) -> None:
-        row = pending.row
-        self._kinds[row.kind].lane.enqueue(
-            row.id, Work(row.turn, lambda: self._run(pending), long=row.title in LONG)
-        )
+        row, kind = pending.row, self._kinds[pending.row.kind]
+        work = Work(row.turn, lambda: self._run(pending), long=kind.is_long(row.request))
+        kind.lane.enqueue(row.id, work)
 
     def _run(self, pending: _Pending) -> None:
         again = False
         try:
             again = self._advance(pending.row.id, "queued", "running") and self._attempt(pending)
-        except Exception:
-            log.exception("The state of job %s could not be stored", pending.row.id)
+        except Exception as error:
+            if pending.held_up is None:
+                log.exception("The state of job %s could not be stored", pending.row.id)
+            pending.held_up = in_words(error)
             again = self._recovered(pending)
         if again:
             self._enqueue(pending)
@@ -187,9 +192,10 @@ class Jobs:
             return not self.stopping and self.is_pending(row.id) and time.monotonic() < deadline
 
         run = pending.run = Run(self.database, row, wanted)
-        pending.attempts += 1
+        pending.attempts, pending.held_up = pending.attempts + 1, None
         try:
-            kind.run(run)
+            with needing_room():
+                kind.run(run)
         except Exception as error:
             if self.stopping:
                 return False
@@ -200,7 +206,8 @@ class Jobs:
             run.failure = _reason(error, kind, row)
             self._advance(row.id, "running", "failed", run.failure)
             log.info("Job %s ended with no result", row.id, extra={"facts": {"kind": row.kind}})
-            kind.clean_up(run, done=False)
+            # A commit can go through although its answer is lost, and then the result must stay.
+            kind.clean_up(run, done=self._advance(row.id, "done", "done"))
         else:
             log.info("Job %s is done", row.id, extra={"facts": {"kind": row.kind}})
             kind.clean_up(run, done=True)
@@ -244,9 +251,10 @@ class Jobs:
     def _described(self, row: JobRow) -> Job:
         pending = self._pending.get(row.id)
         run = pending.run if pending and row.state == "running" else None
+        held_up = pending.held_up if pending else None
         live = {
             "progress": self._kinds[row.kind].progress(run) if run else None,
-            "missing": self._missing() if row.state in UNFINISHED else None,
+            "missing": (held_up or self._missing()) if row.state in UNFINISHED else None,
         }
         return Job.model_validate({**row.model_dump(), **live})
 

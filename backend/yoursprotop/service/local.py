@@ -12,6 +12,7 @@ from yoursprotop.schemas.resources import Fitted
 from yoursprotop.schemas.training import Epoch, TrainingOptions
 from yoursprotop.service import models, versions
 from yoursprotop.settings import DEFAULT_BACKBONE
+from yoursprotop.store.space import DiskFull, needing_room
 from yoursprotop.store.tables import OWNER, new_id
 from yoursprotop.store.workspace import Workspace
 
@@ -53,10 +54,15 @@ def build(
     workspace: Workspace, name: str, summary: str, fill: Callable[[ModelFolder], None]
 ) -> Fitted:
     """A new model from a draft that `fill` completes, or resumes."""
-    with models.drafting(workspace, name) as draft:
-        fill(draft)
-        with workspace.database.writing() as session:
-            return models.publish(session, workspace, new_id(), name, summary)
+    id = new_id()
+    try:
+        with needing_room(), models.building(workspace, id, name) as draft:
+            fill(draft)
+            with workspace.database.writing() as session:
+                return models.publish(session, workspace, id, name, summary)
+    except DiskFull as error:
+        kept = f"The work so far is kept for that in {workspace.draft(name).path}."
+        raise DiskFull(f"{error} {kept}") from error
 
 
 def open_version(workspace: Workspace, version: str) -> Operations:
@@ -66,9 +72,14 @@ def open_version(workspace: Workspace, version: str) -> Operations:
 
 def change(workspace: Workspace, at: Operations, change: Change) -> Outcome:
     at.check(change)
-    outcome = at.apply(change, new_id())
+    with needing_room():
+        outcome = at.apply(change, new_id())
     parent = VersionRef(at.model.id, at.version)
     size = versions.file_size(workspace, parent.model, outcome.version)
-    with workspace.database.writing() as session:
-        versions.record(session, OWNER, parent, change.kind, outcome, size)
+    try:
+        with workspace.database.writing() as session:
+            versions.record(session, OWNER, parent, change.kind, outcome, size)
+    except DiskFull:
+        workspace.shelf.model(parent.model).version(outcome.version).unlink()
+        raise
     return outcome

@@ -66,6 +66,22 @@ def drafting(workspace: Workspace, name: str) -> Iterator[ModelFolder]:
         yield draft
 
 
+@contextmanager
+def building(workspace: Workspace, id: str, name: str) -> Iterator[ModelFolder]:
+    """A draft that the block fills and publishes. If the commit fails, it is a draft again."""
+    final = workspace.shelf.model(id)
+    with drafting(workspace, name) as draft:
+        try:
+            yield draft
+        except BaseException:
+            if final.path.exists() and not draft.path.exists():
+                with workspace.database.reading() as session:
+                    if session.get(ModelRow, id) is None:
+                        final.path.rename(draft.path)
+            raise
+    shutil.rmtree(TrainingFiles(final).checkpoints, ignore_errors=True)
+
+
 def discard(draft: ModelFolder) -> None:
     shutil.rmtree(draft.path, ignore_errors=True)
 
@@ -88,7 +104,6 @@ def publish(session: Session, workspace: Workspace, id: str, name: str, summary:
     discard(final)  # left by a try that died before its commit
     final.path.parent.mkdir(exist_ok=True)
     draft.path.rename(final.path)
-    shutil.rmtree(TrainingFiles(final).checkpoints, ignore_errors=True)
     skipped = list(catalog.skipped)
     return Fitted(model=id, version=id, classes=row.classes, photos=row.photos, skipped=skipped)
 

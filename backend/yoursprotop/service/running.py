@@ -13,18 +13,19 @@ from yoursprotop.jobs.pool import Pool
 from yoursprotop.jobs.workers import Workers
 from yoursprotop.schemas.changes import Change, VersionRef
 from yoursprotop.schemas.resources import Job, Model
-from yoursprotop.service import models, storage, versions
+from yoursprotop.service import models, storage
 from yoursprotop.service.change_jobs import CHANGE, ChangeJobs, ChangeRequest
 from yoursprotop.service.fit_jobs import FIT, FitJobs, FitRequest
 from yoursprotop.service.job_kinds import Kind
 from yoursprotop.service.jobs import Jobs
 from yoursprotop.service.pictures import Pictures
+from yoursprotop.service.rates import Rates
 from yoursprotop.service.studies.doorway import Doorway
-from yoursprotop.service.studies.erasure import require_lasting
 from yoursprotop.service.studies.replay_jobs import STUDY_REPLAY, ReplayJobs
 from yoursprotop.service.studies.split_jobs import STUDY_SPLIT, SplitJobs
 from yoursprotop.settings import ServerSettings
-from yoursprotop.store.tables import OWNER, JobRow, new_id
+from yoursprotop.store.space import needing_room
+from yoursprotop.store.tables import JobRow, new_id
 from yoursprotop.store.workspace import Workspace
 
 START_SECONDS = 60
@@ -37,6 +38,7 @@ class Service:
         self.settings = settings
         self.pictures = Pictures(workspace.shelf)
         self.doorway = Doorway()
+        self.rates = Rates(limits)
         self.pool = Pool(workspace.shelf, workspace.links, limits)
         self.workers = Workers(self.pool)
         # Members and participants share one lane, as they share the slots.
@@ -69,23 +71,10 @@ class Service:
         row = JobRow(member_id=caller, kind=CHANGE, title=change.kind, request=request, key=key)
         return self.jobs.submit(row)
 
-    def prepare_fit(self, name: str, base: str | None, seed: int, key: str | None) -> JobRow | Job:
-        """The job to submit once its zip has arrived, or the one that this key made before."""
-        ref = None if base is None else versions.find(self.workspace, OWNER, base)
-        asked = FitRequest(name=name, backbone=self.settings.backbone, seed=seed, base=ref)
-        request = asked.model_dump(mode="json")
-        if earlier := self.jobs.repeated(OWNER, key, request):
-            return earlier
-        with self.workspace.database.reading() as session:
-            require_lasting(session, ref.version if ref else None)
-        self.fits.require_free_name(name, self.jobs.unfinished(FIT))
-        self.fits.lane.require_room(OWNER)
-        return JobRow(member_id=OWNER, kind=FIT, title=name, request=request, key=key)
-
     def export(self, caller: str, ref: VersionRef) -> Path:
         """A bundle that the caller deletes once it is sent."""
         file = self.workspace.downloads / f"{new_id()}.safetensors"
-        with self.workers.aside(caller, ref) as at:
+        with needing_room(), self.workers.aside(caller, ref) as at:
             at.export(file)
         return file
 
@@ -94,7 +83,8 @@ class Service:
             if (base := FitRequest.model_validate(fit.request).base) and base.model == model.id:
                 raise Conflict(f"The fit of {fit.title!r} builds on this model. Cancel it first.")
         models.delete(self.workspace, model)
-        self.jobs.erase(col(JobRow.request)["parent", "model"].as_string() == model.id)
+        with self.workspace.database.writing() as session:
+            self.jobs.erase(session, col(JobRow.request)["parent", "model"].as_string() == model.id)
         self.workers.close_models()
         self.pictures.forget()
 

@@ -1,5 +1,6 @@
 """The connection to the database: SQLite in the workspace's folder, or PostgreSQL by its URL."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -11,10 +12,20 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlmodel import Session, create_engine
 
 from yoursprotop.errors import Unavailable
-from yoursprotop.store import postgres
+from yoursprotop.store import postgres, space
 
+log = logging.getLogger(__name__)
 FILE = "yoursprotop.db"
 SCRUB_SECONDS = 1  # writers wait as long, so a backup's long read must not be waited out
+# Those of its errors that are the file's or the machine's fault, and not a query's.
+SQLITE_TROUBLES = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_READONLY,
+)
 
 
 class Database:
@@ -37,6 +48,10 @@ class Database:
             with Session(self.engine, expire_on_commit=False) as session:
                 yield session
         except DBAPIError as error:
+            if _ran_out_of_room(error):
+                raise space.full("the database") from error
+            if _sqlite_code(error) & 0xFF in SQLITE_TROUBLES:
+                raise Unavailable(f"The database cannot be used: {error.orig}.") from error
             if self.file or not (
                 error.connection_invalidated or isinstance(error, OperationalError)
             ):
@@ -56,7 +71,10 @@ class Database:
         """Empty SQLite's log, which holds the earlier contents of rows that were just erased."""
         if self.file:
             with self._writing, closing(sqlite3.connect(self.file, SCRUB_SECONDS)) as connection:
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                try:
+                    connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                except sqlite3.OperationalError as error:  # the erasure itself has succeeded
+                    log.warning("The database's log keeps erased rows for now: %s", error)
 
     @contextmanager
     def altering(self) -> Iterator[Connection]:
@@ -89,8 +107,22 @@ class Database:
         try:
             yield
         except DBAPIError as error:
+            if _ran_out_of_room(error):
+                raise space.full(self) from None
             cause = str(error.orig).strip().partition("\n")[0]
             raise Unavailable(f"Cannot use {self}: {cause}") from None
+
+
+def _sqlite_code(error: DBAPIError) -> int:
+    return getattr(error.orig, "sqlite_errorcode", sqlite3.SQLITE_OK)
+
+
+def _ran_out_of_room(error: DBAPIError) -> bool:
+    # SQLite reports a log index that cannot grow as an I/O error.
+    return (
+        _sqlite_code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
+        or getattr(error.orig, "sqlstate", None) == postgres.DISK_FULL
+    )
 
 
 def _sqlite(file: Path) -> Engine:

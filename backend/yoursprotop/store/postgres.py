@@ -14,7 +14,7 @@ from yoursprotop.settings import DATABASE_VARIABLE
 
 log = logging.getLogger(__name__)
 SCHEMA_LOCK, SERVER_LOCK = 0x59505001, 0x59505002  # keys of advisory locks
-LOCK_NOT_AVAILABLE = "55P03"
+LOCK_NOT_AVAILABLE, DISK_FULL = "55P03", "53100"
 WATCH_SECONDS = 2
 CONNECTION = {"connect_timeout": "10", "client_encoding": "utf8", "keepalives_idle": "30"}
 
@@ -96,6 +96,9 @@ def sole_server(engine: Engine, displaced: Callable[[], None]) -> Iterator[None]
 def _locked(engine: Engine) -> Connection:
     connection = engine.connect()
     try:
+        # libpq's keepalives watch only its own end. If this machine loses power, PostgreSQL would
+        # keep the lock for the two hours that the system waits by default.
+        connection.exec_driver_sql("SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5")
         # A server that was killed just now holds the lock for a moment longer.
         connection.exec_driver_sql("SET LOCAL lock_timeout = '2s'")
         connection.exec_driver_sql(f"SELECT pg_advisory_lock({SERVER_LOCK})")

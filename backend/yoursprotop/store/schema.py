@@ -1,5 +1,7 @@
 """The database's format, and the migrations from one to the next."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from alembic import command
@@ -18,8 +20,15 @@ def revision(connection: Connection) -> str | None:
     return MigrationContext.configure(connection).get_current_revision()
 
 
-def migrate(connection: Connection, target: str | None = None) -> None:
-    """To `target`, or else to this release's format, within the connection's transaction."""
+def migrate(
+    connection: Connection,
+    target: str | None = None,
+    alone: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> None:
+    """To `target`, or else to this release's format, within the connection's transaction.
+
+    `alone` is entered only if there is something to change.
+    """
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
@@ -31,4 +40,5 @@ def migrate(connection: Connection, target: str | None = None) -> None:
                 f"format {found}; this release reads up to {known[0]}). Upgrade to open it."
             )
     if current != target:
-        command.upgrade(config, target)
+        with alone():
+            command.upgrade(config, target)

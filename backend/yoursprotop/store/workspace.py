@@ -7,15 +7,17 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from pydantic import ValidationError
 from sqlmodel import Session, delete, select
 
 from yoursprotop.data.folder import ModelFolder, Shelf
-from yoursprotop.errors import BadInput, Conflict
+from yoursprotop.errors import BadInput, Conflict, Unavailable
 from yoursprotop.files import Document, publishing
 from yoursprotop.links import PictureLinks
 from yoursprotop.settings import DATABASE_VARIABLE
 from yoursprotop.store import schema
 from yoursprotop.store.database import FILE, Database
+from yoursprotop.store.space import needing_room
 from yoursprotop.store.tables import WorkspaceRow
 
 RESTORING = "restoring"
@@ -41,7 +43,7 @@ class Workspace:
         self.secrets_file = self.path / "secrets.json"
         self.database = Database(self.path, database_url)
         self._require_no_mix_up()
-        with self._changing_secrets():
+        with needing_room(self.path), self._changing_secrets():
             self.secrets = self._paired()
         self.links = PictureLinks(bytes.fromhex(self.secrets.picture_key))
         self.shelf = Shelf(self.path / "models")
@@ -76,6 +78,10 @@ class Workspace:
     def overriding_token(self, otherwise: str) -> AbstractContextManager[None]:
         return exclusively(self.path / "token.lock", otherwise)
 
+    def unserved(self, otherwise: str) -> AbstractContextManager[None]:
+        """Keep any other server from starting, or fail with the given message if one runs."""
+        return exclusively(self.path / "server.lock", otherwise)
+
     def _require_no_mix_up(self) -> None:
         if (self.path / RESTORING).exists():
             raise Conflict(
@@ -102,7 +108,8 @@ class Workspace:
                     f"The workspace {self.path} is in use, but {self.database} is empty. Set "
                     f"{DATABASE_VARIABLE} to the database it belongs to, or restore a backup."
                 )
-            schema.migrate(connection)
+            served = f"An older release is serving {self.path}. Stop it before you upgrade."
+            schema.migrate(connection, alone=lambda: self.unserved(served))
         own = saved or Secrets(
             owner_token=secrets.token_urlsafe(32), picture_key=secrets.token_hex(32)
         )
@@ -125,7 +132,12 @@ class Workspace:
         return FileLock(self.secrets_file.with_suffix(".lock"))
 
     def _saved_secrets(self) -> Secrets:
-        return Secrets.model_validate_json(self.secrets_file.read_bytes())
+        try:
+            return Secrets.model_validate_json(self.secrets_file.read_bytes())
+        except ValidationError:
+            raise Unavailable(
+                f"The workspace's {self.secrets_file.name} is damaged. Restore a backup."
+            ) from None
 
     def _save(self, new: Secrets) -> None:
         with publishing(self.secrets_file) as scratch:

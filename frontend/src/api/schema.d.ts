@@ -1304,14 +1304,12 @@ export interface components {
              * @description At most this many, most inconsistent first.
              */
             count: number;
-        };
-        /** Body_predict */
-        Body_predict: {
             /**
-             * Photo
-             * Format: binary
+             * Detector
+             * @default mismatch
+             * @enum {string}
              */
-            photo: string;
+            detector?: "mismatch" | "cliques";
         };
         /**
          * CheckStep
@@ -1755,7 +1753,7 @@ export interface components {
             error: string | null;
             /**
              * Missing
-             * @description What the cluster lacks, if no node can run it.
+             * @description What it waits for: a node, or the database.
              */
             missing: string | null;
             /** @description Where and when a change ran. */
@@ -2591,7 +2589,7 @@ export interface components {
             name: string | null;
             /**
              * Inconsistency
-             * @description The two cliques' dissimilarity; 0 if not flagged.
+             * @description The default detector's score; 0 if not flagged.
              */
             inconsistency: number;
             /**
@@ -4752,7 +4750,10 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "multipart/form-data": components["schemas"]["Body_predict"];
+                "multipart/form-data": {
+                    /** Format: binary */
+                    photo: string;
+                };
             };
         };
         responses: {
@@ -6332,7 +6333,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": string;
+                    "application/json": Record<string, never>;
                 };
             };
             /** @description A problem document, whose `detail` names the cause. */

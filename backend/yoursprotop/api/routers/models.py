@@ -15,6 +15,7 @@ from yoursprotop.schemas.resources import Job, Model, Version
 from yoursprotop.schemas.training import Epoch, TrainingOptions
 from yoursprotop.service import models, versions
 from yoursprotop.service.fit_jobs import FitRequest
+from yoursprotop.store import space
 from yoursprotop.store.tables import OWNER, JobRow
 
 router = APIRouter(prefix="/models", tags=["models"], dependencies=[SIGNED_IN])
@@ -85,7 +86,10 @@ async def fit_model(
     job = await run_in_threadpool(prepare)
     if isinstance(job, Job):
         return await waiter.submitted(lambda: job)
-    with service.fits.upload(job.id).receiving() as archive:
+    size = int(request.headers.get("content-length", 0))
+    if size <= MOST_UPLOAD_BYTES:  # past it, freeing space would not help
+        space.require_free(service.workspace.path, size)
+    with space.needing_room(), service.fits.upload(job.id).receiving() as archive:
         async with await anyio.open_file(archive, "wb") as file:
             async for piece in request.stream():
                 await file.write(piece)

@@ -13,7 +13,9 @@ async def _never_cached(response: Response) -> None:
 
 
 async def _participant(token: Token, service: ServiceDep) -> str:
-    return admission.holder_of(service.workspace, token)
+    participant = admission.holder_of(service.workspace, token)
+    service.rates.vouch(token)
+    return participant
 
 
 router = APIRouter(tags=["participant"], dependencies=[Depends(_never_cached)])

@@ -71,7 +71,7 @@ def update_study(study: str, body: StudyUpdate, service: ServiceDep) -> Study:
 @router.delete("/{study}", status_code=204)
 def delete_study(study: str, service: ServiceDep) -> None:
     """Delete it for good, with its answers and personal models. A consensus version stays."""
-    setup.delete(service.workspace, study)
+    setup.delete(service, study)
 
 
 @router.post("/{study}/previews", status_code=201)
@@ -91,7 +91,7 @@ def list_participants(
 @router.delete("/{study}/participants/{participant}", status_code=204)
 def withdraw_participant(study: StudyDep, participant: str, service: ServiceDep) -> None:
     """Withdraw someone who asks you to, deleting everything they gave."""
-    erasure.withdraw(service.workspace, study, participant)
+    erasure.withdraw(service.workspace, service.jobs, study, participant)
 
 
 @router.post("/{study}/participants/{participant}/link")

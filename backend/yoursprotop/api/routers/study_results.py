@@ -22,7 +22,8 @@ MEDIA_TYPES = {
 
 
 def _documented(suffix: str) -> dict[str, Any]:
-    content = {MEDIA_TYPES[suffix]: {"schema": {"type": "string", "format": "binary"}}}
+    schema = {"type": "object"} if suffix == "json" else {"type": "string", "format": "binary"}
+    content = {MEDIA_TYPES[suffix]: {"schema": schema}}
     return {"response_class": StreamingResponse, "responses": {200: {"content": content}}}
 
 

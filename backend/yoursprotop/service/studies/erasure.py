@@ -11,6 +11,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from yoursprotop.errors import BadInput, NotFound
 from yoursprotop.schemas.changes import VersionRef
+from yoursprotop.service.jobs import Jobs
 from yoursprotop.service.studies.records import OpenStudy, participant_in
 from yoursprotop.store.study_tables import AnswerRow, ParticipantRow, SplitRow, WithdrawalRow
 from yoursprotop.store.tables import JobRow, VersionRow, new_id
@@ -24,6 +25,7 @@ lock = threading.Lock()
 @dataclass(frozen=True)
 class Eraser:
     workspace: Workspace
+    jobs: Jobs
     transaction: Session
     versions: list[VersionRef] = field(default_factory=list)  # whose files go after the commit
 
@@ -53,25 +55,24 @@ class Eraser:
         while doomed:
             self.versions.extend(VersionRef(study.row.model_id, one) for one in doomed)
             self.transaction.exec(delete(VersionRow).where(col(VersionRow.id).in_(doomed)))
-            self.transaction.exec(delete(JobRow).where(col(JobRow.id).in_(doomed)))
+            self.jobs.erase(self.transaction, col(JobRow.id).in_(doomed))
             children = select(VersionRow.id).where(col(VersionRow.parent_id).in_(doomed))
             doomed = self.transaction.exec(children).all()
-        jobs = func.substr(JobRow.id, 1, ID_LENGTH).in_(participants)
-        self.transaction.exec(delete(JobRow).where(jobs))
+        self.jobs.erase(self.transaction, func.substr(JobRow.id, 1, ID_LENGTH).in_(participants))
 
 
 @contextmanager
-def erasing(workspace: Workspace) -> Iterator[Eraser]:
+def erasing(workspace: Workspace, jobs: Jobs) -> Iterator[Eraser]:
     with lock, workspace.database.writing() as transaction:
-        eraser = Eraser(workspace, transaction)
+        eraser = Eraser(workspace, jobs, transaction)
         yield eraser
     for ref in eraser.versions:
         workspace.shelf.model(ref.model).version(ref.version).unlink(missing_ok=True)
     workspace.database.scrub()
 
 
-def withdraw(workspace: Workspace, study: OpenStudy, participant: str) -> None:
-    with erasing(workspace) as eraser:
+def withdraw(workspace: Workspace, jobs: Jobs, study: OpenStudy, participant: str) -> None:
+    with erasing(workspace, jobs) as eraser:
         eraser.withdraw(study, participant_in(eraser.transaction, study, participant))
 
 

@@ -41,7 +41,7 @@ def answer(service: Service, participant: str, step_id: str, reply: Reply) -> St
 
 
 def withdraw(service: Service, participant: str) -> Step:
-    with erasure.erasing(service.workspace) as eraser:
+    with erasure.erasing(service.workspace, service.jobs) as eraser:
         record = _record(eraser.transaction, participant)
         if record.row.status != "declined":
             eraser.withdraw(record.study, record.row)

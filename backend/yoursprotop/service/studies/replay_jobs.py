@@ -1,6 +1,7 @@
 """A personal or consensus model, as a job. The new version is the owner's, with the job's id."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from yoursprotop.files import Document
 from yoursprotop.schemas.changes import Split, VersionRef
@@ -18,6 +19,9 @@ class ReplayRequest(Document):
 
 
 class ReplayJobs(VersionJobs):
+    def is_long(self, request: Mapping[str, Any]) -> bool:
+        return True
+
     def run(self, run: Run) -> None:
         asked = ReplayRequest.model_validate(run.request)
         self.make(

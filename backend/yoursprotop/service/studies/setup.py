@@ -32,7 +32,7 @@ def create(service: Service, asked: NewStudy) -> OpenStudy:
 def redesign(service: Service, id: str, asked: NewStudy) -> OpenStudy:
     """Previews and simulated participants go, since their answers fit only the old protocol."""
     fields = _prepared(service, asked)
-    with erasing(service.workspace) as eraser:
+    with erasing(service.workspace, service.jobs) as eraser:
         study = study_in(eraser.transaction, id)
         if study.row.frozen:
             raise Conflict(
@@ -56,13 +56,13 @@ def annotations(service: Service, study: OpenStudy) -> Annotations:
     return service.workers.at(study.ref).annotations(list(study.materials))
 
 
-def clear_simulated(workspace: Workspace, id: str) -> None:
-    with erasing(workspace) as eraser:
+def clear_simulated(service: Service, id: str) -> None:
+    with erasing(service.workspace, service.jobs) as eraser:
         eraser.remove(study_in(eraser.transaction, id), col(ParticipantRow.cohort) == "simulated")
 
 
-def delete(workspace: Workspace, id: str) -> None:
-    with erasing(workspace) as eraser:
+def delete(service: Service, id: str) -> None:
+    with erasing(service.workspace, service.jobs) as eraser:
         study = study_in(eraser.transaction, id)
         eraser.remove(study, true())
         eraser.transaction.delete(study.row)

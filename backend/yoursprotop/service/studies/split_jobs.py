@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -25,7 +26,6 @@ STUDY_SPLIT = "study_split"
 
 class SplitRequest(Document):
     parent: VersionRef
-    participant: str
 
 
 class SplitJobs:
@@ -42,14 +42,13 @@ class SplitJobs:
         for split in splits:
             if jobs.is_pending(split.id):
                 continue
-            request = SplitRequest(parent=parent, participant=split.participant_id)
             row = JobRow(
                 id=split.id,
                 member_id=STUDIES,
                 party=split.participant_id,
                 kind=STUDY_SPLIT,
                 title="split",
-                request=request.model_dump(mode="json"),
+                request=SplitRequest(parent=parent).model_dump(mode="json"),
             )
             try:
                 with self._submitting:
@@ -73,6 +72,9 @@ class SplitJobs:
             pending = session.exec(query).all()
         for split, model, version in pending:
             self.submit(jobs, VersionRef(model, version), [split])
+
+    def is_long(self, request: Mapping[str, Any]) -> bool:
+        return False
 
     def run(self, run: Run) -> None:
         request = SplitRequest.model_validate(run.request)
