@@ -61,7 +61,8 @@ def test_an_imported_checkpoint_is_an_ordinary_model_with_the_originals_scores(
     run_import, photos, tmp_path
 ):
     original = Original("resnet18", 2, kernels=40, bias=True)
-    at, _ = run_import(original.save(tmp_path / "net_trained"), photos)
+    at, messages = run_import(original.save(tmp_path / "net_trained"), photos)
+    assert "overstates" not in messages
     assert list(at.classes) == CLASSES
     tested = sorted(photos.glob("test/*/*"))
     scores = original(tested)[1]
@@ -92,6 +93,7 @@ def test_a_prototype_that_never_shows_loses_its_votes_only_on_request(
     original._classification.weight.fill_(2)
     at, messages = run_import(original.save(tmp_path / "net"), photos, *["--prune"] * prune)
     assert "show in no training photo: 1." in messages
+    assert "`evaluate` overstates its accuracy" in messages
     assert "gets only 50% of the training photos right" in messages
     assert at.head.voting == ((0, 2) if prune else (0, 1, 2))
 

@@ -80,6 +80,11 @@ def import_file(
             "The class layer looks untrained, as in net_pretrained, so it will only guess. "
             "Import with --refit to fit it to the photos."
         )
+    if any(photo.split is None for photo in collection.photos):
+        tell(
+            "The photos have no test split, so one is drawn from them. If the network was trained "
+            "on all of them, `evaluate` overstates its accuracy."
+        )
     # Classes with only test photos come last, and are dropped with those photos.
     ordered = replace(collection, classes=tuple(dict.fromkeys([*classes, *collection.classes])))
     _Import(ordered, folder, backbone, head, settings, tell).finish(report)
@@ -138,7 +143,8 @@ class _Import(Adoption):
         index = Index.build(head, model.features(TRAINING), model.labels("train"))
         index.root.save(model.folder.index("train", False))  # spares the model a second pass
         if self._settings.refit:
-            return with_classes(index, old_classes=0).head
+            classless = replace(index, head=head.for_classes([]))
+            return with_classes(classless, len(model.catalog.classes)).head
 
         if (right := accuracy(index)) < TRAINED_ACCURACY and not looks_untrained(head):
             self._tell(
