@@ -1,6 +1,8 @@
 import csv
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -145,3 +147,8 @@ def test_a_mistake_raises_its_cause_and_stores_nothing(first, creatures, tmp_pat
         with pytest.raises(error, match=cause):
             mistake()
     assert (len(first.history()), len(first.labels()["patch"])) == (1, 0)
+
+
+def test_the_interface_leaves_ray_to_the_program_that_imports_it():
+    code = "import sys, yoursprotop.library; print({'ray', 'fastapi'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -6,24 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session
 
-from yoursprotop.files import Document
 from yoursprotop.jobs.lane import Lane
 from yoursprotop.jobs.workers import Workers
-from yoursprotop.schemas.changes import Change, Outcome, VersionRef
+from yoursprotop.schemas.changes import Outcome, VersionRef
 from yoursprotop.schemas.resources import Progress
 from yoursprotop.service import storage, versions
+from yoursprotop.service.change_requests import ChangeRequest
 from yoursprotop.service.job_kinds import Run
 from yoursprotop.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from yoursprotop.engine.operations import Operations
-
-CHANGE = "change"
-
-
-class ChangeRequest(Document):
-    parent: VersionRef
-    change: Change
 
 
 class VersionJobs:

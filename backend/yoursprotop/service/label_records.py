@@ -13,7 +13,7 @@ from yoursprotop.files import publishing
 from yoursprotop.net.geometry import patch_box
 from yoursprotop.schemas.changes import Split
 from yoursprotop.service import storage
-from yoursprotop.service.change_jobs import CHANGE, ChangeRequest
+from yoursprotop.service.change_requests import CHANGE, ChangeRequest
 from yoursprotop.store.tables import OWNER, JobRow, LabelingRow, MemberRow, VersionRow
 from yoursprotop.store.workspace import Workspace
 from yoursprotop.study.exports import as_csv

@@ -14,7 +14,8 @@ from yoursprotop.jobs.workers import Workers
 from yoursprotop.schemas.changes import Change, VersionRef
 from yoursprotop.schemas.resources import Job, Model
 from yoursprotop.service import models, storage
-from yoursprotop.service.change_jobs import CHANGE, ChangeJobs, ChangeRequest
+from yoursprotop.service.change_jobs import ChangeJobs
+from yoursprotop.service.change_requests import CHANGE, ChangeRequest
 from yoursprotop.service.fit_jobs import FIT, FitJobs, FitRequest
 from yoursprotop.service.job_kinds import Kind
 from yoursprotop.service.jobs import Jobs
