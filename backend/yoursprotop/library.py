@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from pydantic import PositiveInt, ValidationError
+from pydantic import PositiveInt
 
 from yoursprotop.cli.fitting import fit_with_progress
 from yoursprotop.cli.options import BACKBONE_VARIABLE, DEFAULT_WORKSPACE, require_new_file
@@ -20,11 +20,11 @@ from yoursprotop.concepts.bundle import Explanation, PhotoSource
 from yoursprotop.concepts.postings import GALLERY_SIZE
 from yoursprotop.engine import activations, exporting
 from yoursprotop.engine.operations import Operations
-from yoursprotop.errors import BadInput
 from yoursprotop.labels import DEFAULT_DETECTOR, DEFAULT_METHOD, DetectorName, Labels, Method
 from yoursprotop.schemas import resources
 from yoursprotop.schemas.base import Body, Window
 from yoursprotop.schemas.changes import AutoSplit, Change, Outcome, Seed, Split
+from yoursprotop.schemas.checking import checked
 from yoursprotop.schemas.predictions import Prediction
 from yoursprotop.schemas.prototypes import Order, Patch, Prototype, Selection, Suggestion
 from yoursprotop.schemas.scores import Metrics
@@ -171,13 +171,7 @@ class _Arguments(Body):
 
 
 def _checked(kind: type[B], **arguments: object) -> B:
-    try:
-        return kind.model_validate(arguments)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise BadInput(
-            f"{first['loc'][0]} cannot take {first['input']!r}: {first['msg']}."
-        ) from None
+    return checked(kind, arguments)
 
 
 def _folder(workspace: AnyPath | None) -> Path:

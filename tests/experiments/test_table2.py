@@ -83,8 +83,8 @@ def edited(number, old, new):
         (lambda lines: lines[:2] + lines[3:], "ada has no judgement of prototype 1"),
         (lambda lines: lines[:8] + lines[9:], "ada has labels missing for prototype 1"),
         (edited(2, "inconsistent", "mixed"), "line 3: the answer 'mixed' is not one of"),
-        (edited(2, "completed", "done"), "line 3: status is 'done'"),
-        (edited(2, "6.0", "-6.0"), "line 3: seconds is '-6.0'"),
+        (edited(2, "completed", "done"), "line 3: status cannot take 'done'"),
+        (edited(2, "6.0", "-6.0"), "line 3: seconds cannot take -6.0"),
         (edited(2, ",1,", ",,"), "line 3: a judge row needs its prototype"),
     ],
 )

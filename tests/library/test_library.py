@@ -132,6 +132,7 @@ def test_a_mistake_raises_its_cause_and_stores_nothing(first, creatures, tmp_pat
         (lambda: first.split(prototype, dict.fromkeys(labels, "wing")), BadInput, "labels.*wing"),
         (lambda: first.split(prototype, dict.fromkeys(labels, "A")), BadInput, "Only concept A"),
         (lambda: first.split(prototype, labels, method="best"), BadInput, "method.*'nested'"),
+        (lambda: first.split(prototype, dict.fromkeys(range(1001), "A")), BadInput, "1,001 items"),
         (lambda: first.auto_split(0), BadInput, "count cannot take 0"),
         (lambda: first.detect("best"), BadInput, "detector.*'cliques'"),
         (lambda: first.patches(prototype, -1), BadInput, "limit cannot take -1"),

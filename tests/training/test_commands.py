@@ -95,7 +95,7 @@ def test_training_sees_the_models_training_photos_and_prunes_by_them(
 
 
 def test_a_mistake_is_named_before_any_training(run, creatures, monkeypatch):
-    with pytest.raises(BadInput, match="--batch cannot be 1"):
+    with pytest.raises(BadInput, match="--batch cannot take 1"):
         run("train", creatures, "--name", "birds", "--batch", 1)
     other = Backbone.pipnet("test_efficientnet", fine=False, pretrained=False)
     monkeypatch.setattr(Backbone, "pipnet", lambda *_, **__: other)

@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from yoursprotop.cli.options import open_workspace
 from yoursprotop.cli.output import note, progress, show
-from yoursprotop.errors import BadInput
 from yoursprotop.progress import Report
 
 if TYPE_CHECKING:
@@ -27,15 +26,9 @@ Name = Annotated[str, Option(help="What to call the model.")]
 def build_with_progress(
     name: str, workspace: Path, make: Callable[["Workspace", str, Report], "Fitted"]
 ) -> "Fitted":
-    from pydantic import TypeAdapter, ValidationError
+    from yoursprotop.schemas.checking import model_name
 
-    from yoursprotop.schemas.base import ModelName
-
-    try:
-        name = TypeAdapter(ModelName).validate_python(name)
-    except ValidationError as error:
-        raise BadInput(f"The name {name!r} cannot be used: {error.errors()[0]['msg']}.") from None
-
+    name = model_name(name)
     opened = open_workspace(workspace)
     with progress() as report:
         fitted = make(opened, name, report)

@@ -101,16 +101,10 @@ def curves(
 
 
 def _checked(**given: object) -> "TrainingOptions":
-    from pydantic import ValidationError
-
+    from yoursprotop.schemas.checking import checked
     from yoursprotop.schemas.training import TrainingOptions
 
-    try:
-        return TrainingOptions.model_validate(given)
-    except ValidationError as error:
-        first = error.errors()[0]
-        option = str(first["loc"][0]).replace("_", "-")
-        raise BadInput(f"--{option} cannot be {first['input']}: {first['msg']}.") from None
+    return checked(TrainingOptions, given, lambda fault: BadInput(f"--{fault}".replace("_", "-")))
 
 
 def _line(epoch: "Epoch") -> str:

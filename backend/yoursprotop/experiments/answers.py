@@ -1,16 +1,17 @@
 """A study's export, read back into the sessions that its statistics take."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeVar, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from yoursprotop.data import tables
 from yoursprotop.errors import BadInput
 from yoursprotop.labels import OTHER
+from yoursprotop.schemas.checking import checked
 from yoursprotop.schemas.studies import Cohort, ProtocolOptions, Status
 from yoursprotop.schemas.studies_materials import Material, Tile
 from yoursprotop.schemas.studies_results import StudyResults
@@ -18,8 +19,6 @@ from yoursprotop.schemas.studies_steps import Value
 from yoursprotop.study.plan import Plan
 from yoursprotop.study.results import results
 from yoursprotop.study.session import CONCEPTS, VERDICTS, Given, Session, Task
-
-Model = TypeVar("Model", bound=BaseModel)
 
 LABELS = (*CONCEPTS, OTHER)
 ANSWERS = {"judge": VERDICTS, "label": LABELS, "draft": LABELS, "compare": ("true", "false")}
@@ -85,7 +84,7 @@ class Export:
         if not path.is_file():
             raise BadInput(f"{path} is not a file. Give a study's answers.csv or answers.json.")
         if path.suffix.lower() == ".json":
-            found = _valid(JsonExport, tables.read_json(path), lambda s: BadInput(f"{path}: {s}"))
+            found = checked(JsonExport, tables.read_json(path), lambda s: BadInput(f"{path}: {s}"))
             return cls(path, found.study, found.answers, found.protocol.abandon_minutes)
         lines = list(map(_line, tables.read_table(path, list(Line.model_fields))))
         return cls(path, path.stem, lines, ProtocolOptions().abandon_minutes)
@@ -158,19 +157,7 @@ class Export:
 
 def _line(row: tables.Row) -> Line:
     cells = {column: row[column] for column in Line.model_fields if row[column]}
-    return _valid(Line, {**cells, "seconds": row.number("seconds")}, row.problem)
-
-
-def _valid(kind: type[Model], fields: object, problem: Callable[[str], BadInput]) -> Model:
-    try:
-        return kind.model_validate(fields)
-    except ValidationError as failure:
-        error = failure.errors()[0]
-        where, cause = ".".join(map(str, error["loc"][:3])), error["msg"]
-        if error["type"] == "missing":
-            raise problem(f"{where} is missing.") from None
-        found = f"{where} is {str(error['input'])[:80]!r}: " if where else ""
-        raise problem(f"{found}{cause.removeprefix('Value error, ')}.") from None
+    return checked(Line, {**cells, "seconds": row.number("seconds")}, row.problem)
 
 
 def _given(screen: Sequence[Line]) -> Given:
