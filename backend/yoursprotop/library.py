@@ -13,9 +13,6 @@ from numpy.typing import NDArray
 from PIL import Image
 from pydantic import PositiveInt
 
-from yoursprotop.cli.fitting import fit_with_progress
-from yoursprotop.cli.options import BACKBONE_VARIABLE, DEFAULT_WORKSPACE, require_new_file
-from yoursprotop.cli.versions import opened_version
 from yoursprotop.concepts.bundle import Explanation, PhotoSource
 from yoursprotop.concepts.postings import GALLERY_SIZE
 from yoursprotop.engine import activations, exporting
@@ -24,14 +21,23 @@ from yoursprotop.labels import DEFAULT_DETECTOR, DEFAULT_METHOD, DetectorName, L
 from yoursprotop.schemas import resources
 from yoursprotop.schemas.base import Body, Window
 from yoursprotop.schemas.changes import AutoSplit, Change, Outcome, Seed, Split
-from yoursprotop.schemas.checking import checked
+from yoursprotop.schemas.checking import checked, model_name
 from yoursprotop.schemas.predictions import Prediction
 from yoursprotop.schemas.prototypes import Order, Patch, Prototype, Selection, Suggestion
 from yoursprotop.schemas.scores import Metrics
 from yoursprotop.service import label_records, local, versions
+from yoursprotop.service.surroundings import (
+    BACKBONE_VARIABLE,
+    DEFAULT_WORKSPACE,
+    WORKSPACE_VARIABLE,
+    existing_workspace,
+    open_workspace,
+    require_new_file,
+)
 from yoursprotop.settings import BACKBONES, Quality
 from yoursprotop.store.tables import OWNER
 from yoursprotop.store.workspace import Workspace
+from yoursprotop.terminal import note_skipped, progress
 
 AnyPath = str | PathLike[str]
 B = TypeVar("B", bound=Body)
@@ -49,15 +55,19 @@ def fit(
     seed: int = 0,
 ) -> "Version":
     """Fit a model on a frozen backbone, and open its first version."""
-    asked = _checked(_Arguments, quality=quality, seed=seed)
+    name, asked = model_name(name), _checked(_Arguments, quality=quality, seed=seed)
     backbone = backbone or os.environ.get(BACKBONE_VARIABLE) or BACKBONES[asked.quality]
-    fitted = fit_with_progress(Path(photos), name, backbone, asked.seed, _folder(workspace))
-    return open_version(fitted.version, workspace=workspace)
+    opened = open_workspace(_folder(workspace))
+    with progress() as report:
+        fitted = local.fit(opened, Path(photos).expanduser(), name, backbone, asked.seed, report)
+    note_skipped(fitted.skipped)
+    return Version(opened, local.open_version(opened, fitted.version))
 
 
 def open_version(version: str, *, workspace: AnyPath | None = None) -> "Version":
     """A version by its id, or a model's first by the model's name."""
-    return Version(*opened_version(_folder(workspace), version))
+    opened = existing_workspace(_folder(workspace))
+    return Version(opened, local.open_version(opened, version))
 
 
 class Version:
@@ -175,7 +185,7 @@ def _checked(kind: type[B], **arguments: object) -> B:
 
 
 def _folder(workspace: AnyPath | None) -> Path:
-    return Path(workspace or os.environ.get("YOURSPROTOP_WORKSPACE") or DEFAULT_WORKSPACE)
+    return Path(workspace or os.environ.get(WORKSPACE_VARIABLE) or DEFAULT_WORKSPACE)
 
 
 def _target(file: AnyPath) -> Path:

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from yoursprotop.cli.options import open_workspace
-from yoursprotop.cli.output import note, progress, show
 from yoursprotop.progress import Report
+from yoursprotop.service.surroundings import open_workspace
+from yoursprotop.terminal import note_skipped, progress, show
 
 if TYPE_CHECKING:
     from yoursprotop.schemas.resources import Fitted
     from yoursprotop.store.workspace import Workspace
-
-NAMED_SKIPS = 50
 
 Photos = Annotated[
     Path,
@@ -32,10 +30,7 @@ def build_with_progress(
     opened = open_workspace(workspace)
     with progress() as report:
         fitted = make(opened, name, report)
-    for skipped in fitted.skipped[:NAMED_SKIPS]:
-        note(f"Skipped {skipped.photo}: {skipped.reason}")
-    if len(fitted.skipped) > NAMED_SKIPS:
-        note(f"Skipped {len(fitted.skipped) - NAMED_SKIPS:,} more. The web app lists them all.")
+    note_skipped(fitted.skipped)
     return fitted
 
 

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from yoursprotop.cli.options import DEFAULT_WORKSPACE, Cpus, Json, WorkspacePath
+from yoursprotop.cli.options import Cpus, Json, WorkspacePath
 from yoursprotop.errors import BadInput
 from yoursprotop.jobs import environment
+from yoursprotop.service.surroundings import DEFAULT_WORKSPACE
 from yoursprotop.settings import ClusterSettings
 
 

@@ -6,15 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from yoursprotop.cli.building import Name, Photos, announce, build_with_progress
-from yoursprotop.cli.options import (
-    BACKBONE_HELP,
-    BACKBONE_VARIABLE,
-    DEFAULT_WORKSPACE,
-    Json,
-    Seed,
-    WorkspacePath,
-)
+from yoursprotop.cli.options import BACKBONE_HELP, Json, Seed, WorkspacePath
 from yoursprotop.progress import Report
+from yoursprotop.service.surroundings import BACKBONE_VARIABLE, DEFAULT_WORKSPACE
 from yoursprotop.settings import BACKBONES, Quality
 
 if TYPE_CHECKING:

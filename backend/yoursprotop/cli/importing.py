@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from yoursprotop.cli.building import Name, Photos, announce, build_with_progress
-from yoursprotop.cli.options import DEFAULT_WORKSPACE, Json, Seed, WorkspacePath
-from yoursprotop.cli.output import note
+from yoursprotop.cli.options import Json, Seed, WorkspacePath
 from yoursprotop.progress import Report
+from yoursprotop.service.surroundings import DEFAULT_WORKSPACE
+from yoursprotop.terminal import note
 
 if TYPE_CHECKING:
     from yoursprotop.schemas.resources import Fitted

@@ -15,8 +15,9 @@ from yoursprotop.cli import (
     training,
     versions,
 )
-from yoursprotop.cli.output import note
 from yoursprotop.errors import UserError
+from yoursprotop.store.space import needing_room
+from yoursprotop.terminal import note
 
 app = Typer(
     help="Interpretable image classifiers that people can correct.",
@@ -51,7 +52,8 @@ for command in (
 
 def main() -> None:
     try:
-        app()
+        with needing_room("the file"):
+            app()
     except (UserError, OSError) as error:
         note(f"Error: {error}")
         sys.exit(1)

@@ -5,18 +5,16 @@ from typing import Annotated
 
 from typer import Argument
 
-from yoursprotop.cli.options import (
+from yoursprotop.cli.options import Force, Json, WorkspacePath
+from yoursprotop.errors import Conflict
+from yoursprotop.service.surroundings import (
     DEFAULT_WORKSPACE,
-    Force,
-    Json,
-    WorkspacePath,
     existing_workspace,
     require_new_file,
     secret,
 )
-from yoursprotop.cli.output import note, show
-from yoursprotop.errors import Conflict
 from yoursprotop.settings import DATABASE_VARIABLE, TOKEN_VARIABLE
+from yoursprotop.terminal import note, show
 
 
 def backup(

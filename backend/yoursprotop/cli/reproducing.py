@@ -9,17 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from yoursprotop.cli.fitting import fit_with_progress
-from yoursprotop.cli.options import (
-    DEFAULT_WORKSPACE,
-    Backbone,
-    Json,
-    WorkspacePath,
-    open_workspace,
-    require_new_file,
-)
-from yoursprotop.cli.output import note, progress, show
+from yoursprotop.cli.options import Backbone, Json, WorkspacePath
 from yoursprotop.errors import BadInput, NotFound
+from yoursprotop.service.surroundings import DEFAULT_WORKSPACE, open_workspace, require_new_file
 from yoursprotop.settings import DEFAULT_BACKBONE
+from yoursprotop.terminal import note, progress, show
 
 if TYPE_CHECKING:
     from yoursprotop.experiments.reports import Result

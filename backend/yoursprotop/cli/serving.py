@@ -12,18 +12,10 @@ from typer import Argument, Option
 
 from yoursprotop.cli import logs
 from yoursprotop.cli.fitting import fit_with_progress
-from yoursprotop.cli.options import (
-    DEFAULT_WORKSPACE,
-    Backbone,
-    Cpus,
-    Json,
-    WorkspacePath,
-    open_workspace,
-    secret,
-)
-from yoursprotop.cli.output import note
+from yoursprotop.cli.options import Backbone, Cpus, Json, WorkspacePath
 from yoursprotop.errors import BadInput
 from yoursprotop.jobs import environment
+from yoursprotop.service.surroundings import DEFAULT_WORKSPACE, open_workspace, secret
 from yoursprotop.settings import (
     DEFAULT_BACKBONE,
     METRICS_TOKEN_VARIABLE,
@@ -32,6 +24,7 @@ from yoursprotop.settings import (
     Limits,
     ServerSettings,
 )
+from yoursprotop.terminal import note
 
 DEMO_NAME = "demo"
 

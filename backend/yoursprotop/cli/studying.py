@@ -6,17 +6,11 @@ from urllib.parse import urlsplit
 
 from typer import Argument, Option
 
-from yoursprotop.cli.options import (
-    DEFAULT_WORKSPACE,
-    Json,
-    Seed,
-    WorkspacePath,
-    open_workspace,
-    secret,
-)
-from yoursprotop.cli.output import note, show
+from yoursprotop.cli.options import Json, Seed, WorkspacePath
 from yoursprotop.errors import BadInput
+from yoursprotop.service.surroundings import DEFAULT_WORKSPACE, existing_workspace, secret
 from yoursprotop.settings import TOKEN_VARIABLE
+from yoursprotop.terminal import note, show
 
 if TYPE_CHECKING:
     from yoursprotop.schemas.studies import Simulation
@@ -45,7 +39,7 @@ def simulate(
     folder, _, study = address.path.rstrip("/").rpartition("/")
     if address.scheme not in ("http", "https") or folder != "/study" or not study.isalnum():
         raise BadInput("Give the study's whole link, such as http://127.0.0.1:8000/study/ID.")
-    token = secret(TOKEN_VARIABLE) or open_workspace(workspace).owner_token()
+    token = secret(TOKEN_VARIABLE) or existing_workspace(workspace).owner_token()
     settings = Simulation(participants=participants, error_rate=error_rate, pace=pace, seed=seed)
     note(f"Running {participants} simulated participants...")
     server = f"{address.scheme}://{address.netloc}"

@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from yoursprotop.cli.building import Name, Photos, announce, build_with_progress
-from yoursprotop.cli.options import (
-    DEFAULT_WORKSPACE,
-    Force,
-    Json,
-    Seed,
-    WorkspacePath,
-    existing_workspace,
-    require_new_file,
-)
-from yoursprotop.cli.output import note, show
+from yoursprotop.cli.options import Force, Json, Seed, WorkspacePath
 from yoursprotop.errors import BadInput
 from yoursprotop.progress import Report
 from yoursprotop.schemas.presets import EPOCHS, Grid, PresetName
+from yoursprotop.service.surroundings import DEFAULT_WORKSPACE, existing_workspace, require_new_file
 from yoursprotop.settings import PIPNET_BACKBONE
+from yoursprotop.terminal import note, show
 
 if TYPE_CHECKING:
     from yoursprotop.schemas.resources import Fitted

@@ -5,18 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from yoursprotop.cli.options import (
-    DEFAULT_WORKSPACE,
-    Force,
-    Json,
-    Seed,
-    VersionName,
-    WorkspacePath,
-    existing_workspace,
-    require_new_file,
-)
-from yoursprotop.cli.output import note, show
+from yoursprotop.cli.options import Force, Json, Seed, VersionName, WorkspacePath
 from yoursprotop.labels import DEFAULT_DETECTOR, DEFAULT_METHOD, DetectorName, Method
+from yoursprotop.service.surroundings import DEFAULT_WORKSPACE, existing_workspace, require_new_file
+from yoursprotop.terminal import note, show
 
 if TYPE_CHECKING:
     from yoursprotop.engine.operations import Operations
@@ -33,7 +25,7 @@ def detect(
     as_json: Json = False,
 ) -> None:
     """Rank the prototypes that seem to mix two things."""
-    _, at = opened_version(workspace, version)
+    _, at = _opened(workspace, version)
     found = at.suggestions(detector)
     show(
         found,
@@ -58,7 +50,7 @@ def split(
     as_json: Json = False,
 ) -> None:
     """Split the N most inconsistent prototypes along the detector's suggestions."""
-    opened, at = opened_version(workspace, version)
+    opened, at = _opened(workspace, version)
 
     from yoursprotop.schemas.changes import AutoSplit
     from yoursprotop.service import local
@@ -80,7 +72,7 @@ def evaluate(
     version: VersionName, workspace: WorkspacePath = DEFAULT_WORKSPACE, as_json: Json = False
 ) -> None:
     """Score a version on the test photos."""
-    metrics = opened_version(workspace, version)[1].metrics()
+    metrics = _opened(workspace, version)[1].metrics()
     known = ((name.replace("_", " "), value) for name, value in metrics if value is not None)
     show(metrics, as_json, *(f"{name:<26}{round(value, 4)}" for name, value in known))
 
@@ -95,7 +87,7 @@ def explain(
     as_json: Json = False,
 ) -> None:
     """Classify photos, and draw the evidence for each."""
-    opened, at = opened_version(workspace, version)
+    opened, at = _opened(workspace, version)
 
     from yoursprotop.engine.exporting import explain_into
     from yoursprotop.schemas.base import Page
@@ -117,7 +109,7 @@ def export(
 ) -> None:
     """Save a version as one file that predicts with no server or workspace."""
     require_new_file(file, force)
-    _, at = opened_version(workspace, version)
+    _, at = _opened(workspace, version)
     at.export(file)
     _wrote(file, at, as_json, f"Open it in Python with yoursprotop.load({str(file)!r}).")
 
@@ -131,7 +123,7 @@ def export_activations(
 ) -> None:
     """Save how strongly each prototype shows in each photo."""
     require_new_file(file, force)
-    _, at = opened_version(workspace, version)
+    _, at = _opened(workspace, version)
 
     from yoursprotop.engine import activations
 
@@ -148,7 +140,7 @@ def export_labels(
 ) -> None:
     """Save everyone's labels, on all versions of this version's model."""
     require_new_file(file, force)
-    opened, at = opened_version(workspace, version)
+    opened, at = _opened(workspace, version)
 
     from yoursprotop.service import label_records
 
@@ -163,10 +155,9 @@ def _wrote(file: Path, at: "Operations", as_json: bool, remark: str) -> None:
     show(Exported(file=as_text(file), version=at.version), as_json, f"Wrote {file}. {remark}")
 
 
-def opened_version(workspace: Path, version: str) -> tuple["Workspace", "Operations"]:
+def _opened(workspace: Path, version: str) -> tuple["Workspace", "Operations"]:
     opened = existing_workspace(workspace)
 
-    from yoursprotop.files import as_text
     from yoursprotop.service import local
 
-    return opened, local.open_version(opened, as_text(version))
+    return opened, local.open_version(opened, version)

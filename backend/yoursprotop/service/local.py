@@ -6,6 +6,7 @@ from pathlib import Path
 from yoursprotop.data.folder import ModelFolder
 from yoursprotop.engine.fitting import FirstFit
 from yoursprotop.engine.operations import Engine, Operations
+from yoursprotop.files import as_text
 from yoursprotop.progress import Report, quietly
 from yoursprotop.schemas.changes import Change, Outcome, VersionRef
 from yoursprotop.schemas.resources import Fitted
@@ -67,7 +68,8 @@ def build(
 
 def open_version(workspace: Workspace, version: str) -> Operations:
     """One of the owner's versions, by its id or its model's name."""
-    return Engine(workspace.shelf, workspace.links).at(versions.find(workspace, OWNER, version))
+    ref = versions.find(workspace, OWNER, as_text(version))
+    return Engine(workspace.shelf, workspace.links).at(ref)
 
 
 def change(workspace: Workspace, at: Operations, change: Change) -> Outcome:

@@ -1,7 +1,7 @@
-"""What a command shows: its result on standard output, its progress on standard error."""
+"""What a person at a terminal sees: results on standard output, progress on standard error."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,10 @@ from yoursprotop.progress import Report
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
+
+    from yoursprotop.data.collection import Skipped
+
+NAMED_SKIPS = 50
 
 
 def show(result: "BaseModel", as_json: bool, *lines: str) -> None:
@@ -20,6 +24,13 @@ def show(result: "BaseModel", as_json: bool, *lines: str) -> None:
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def note_skipped(skipped: Sequence["Skipped"]) -> None:
+    for one in skipped[:NAMED_SKIPS]:
+        note(f"Skipped {one.photo}: {one.reason}")
+    if len(skipped) > NAMED_SKIPS:
+        note(f"Skipped {len(skipped) - NAMED_SKIPS:,} more. The web app lists them all.")
 
 
 def printable(line: str) -> str:
