@@ -97,9 +97,27 @@ class Adoption(Build):
         self._head = head
 
     def _head_for(self, model: StoredModel, report: Report) -> Head:
+        report("Checking the network", 0, 1)
         # A class with no readable training photo is not in the catalog.
         given = self.extraction.collection.classes
-        return self._head.for_classes([given.index(name) for name in model.catalog.classes])
+        head = self._head.for_classes([given.index(name) for name in model.catalog.classes])
+        index = Index.build(head, model.features(TRAINING), model.labels("train"))
+        index.root.save(model.folder.index("train", False))  # spares the model a second pass
+        return self._reweighed(index)
+
+    def _reweighed(self, index: Index) -> Head:
+        """The index's head, with the class weights that the model starts with."""
+        return pruned(index)
+
+
+def unseen_voters(index: Index) -> list[int]:
+    return [prototype for prototype in index.head.voting if not len(index.postings[prototype])]
+
+
+def pruned(index: Index) -> Head:
+    """A prototype that shows in no training photo has no gallery, so it may not vote."""
+    unseen = torch.tensor(unseen_voters(index), dtype=torch.long)
+    return replace(index.head, weights=index.head.weights.index_fill(0, unseen, 0))
 
 
 class Extension(Build):

@@ -20,9 +20,8 @@ from yoursprotop.data.folder import ModelFolder
 from yoursprotop.data.layouts import read_collection
 from yoursprotop.data.listing import name_within
 from yoursprotop.data.pictures import open_upright
-from yoursprotop.engine.fitting import Admitted, Adoption
+from yoursprotop.engine.fitting import Admitted, Adoption, pruned, unseen_voters
 from yoursprotop.engine.scoring import accuracy
-from yoursprotop.engine.stored import TRAINING, StoredModel
 from yoursprotop.errors import BadInput
 from yoursprotop.net.backbone import Backbone
 from yoursprotop.net.checkpoints import Checkpoint, looks_untrained, read_checkpoint, recorded_grid
@@ -137,27 +136,22 @@ class _Import(Adoption):
             )
         return catalog, kept
 
-    def _head_for(self, model: StoredModel, report: Report) -> Head:
-        report("Checking the network", 0, 1)
-        head = super()._head_for(model, report)
-        index = Index.build(head, model.features(TRAINING), model.labels("train"))
-        index.root.save(model.folder.index("train", False))  # spares the model a second pass
+    def _reweighed(self, index: Index) -> Head:
+        head = index.head
         if self._settings.refit:
             classless = replace(index, head=head.for_classes([]))
-            return with_classes(classless, len(model.catalog.classes)).head
+            return with_classes(classless, head.weights.shape[1]).head
 
         if (right := accuracy(index)) < TRAINED_ACCURACY and not looks_untrained(head):
             self._tell(
                 f"The network gets only {right:.0%} of the training photos right. If it was "
                 "trained on them, check the grid, and that the class folders sort as they did then."
             )
-        unseen = [prototype for prototype in head.voting if not len(index.postings[prototype])]
-        if unseen:
+        if unseen := unseen_voters(index):
             kept = "They are kept, so that every score is the file's; --prune drops them."
             fate = "They lose their class weights." if self._settings.prune else kept
             self._tell(f"Prototypes that vote but show in no training photo: {len(unseen)}. {fate}")
-        pruned = torch.tensor(unseen if self._settings.prune else [], dtype=torch.long)
-        return replace(head, weights=head.weights.index_fill(0, pruned, 0))
+        return pruned(index) if self._settings.prune else head
 
 
 def _require_grid(grid: int | None, possible: Sequence[int], file: Path) -> None:

@@ -1,20 +1,16 @@
 """Photos in, a model's folder out, by PIP-Net's full training."""
 
-from dataclasses import replace
 from pathlib import Path
 
-import torch
-
-from yoursprotop.data.collection import Box, Collection, Photo
+from yoursprotop.data.collection import Box, Photo
 from yoursprotop.data.folder import ModelFolder
 from yoursprotop.data.layouts import read_collection
 from yoursprotop.engine.fitting import Adoption
 from yoursprotop.net.backbone import Backbone
-from yoursprotop.net.head import Head, presence
 from yoursprotop.progress import Report
 from yoursprotop.schemas.training import TrainingOptions
-from yoursprotop.training.extraction import Extraction, Reading, survey
-from yoursprotop.training.intake import candidates, settle
+from yoursprotop.training.extraction import Reading, survey
+from yoursprotop.training.intake import settle
 from yoursprotop.training.pipnet.loading import Example
 from yoursprotop.training.pipnet.network import stages
 from yoursprotop.training.pipnet.recipe import recipe_for
@@ -53,7 +49,6 @@ def train_model(
     recipe = recipe_for(options, collection.layout, len(examples), seed)
     files, classes = TrainingFiles(folder), len(collection.classes)
     head, epochs = train(backbone, examples, classes, recipe, files.checkpoints, report, on_epoch)
-    head = _pruned(head, collection, Extraction(collection, backbone, folder), seed, report)
     Adoption(collection, folder, backbone, head, seed).finish(report)
     files.save(History(backbone=backbone.spec.architecture, recipe=recipe, epochs=epochs))
 
@@ -63,15 +58,3 @@ def _box(photo: Photo, reading: Reading) -> Box | None:
         return None
     (left, top, right, bottom), (width, height) = photo.box, reading.size
     return left / width, top / height, right / width, bottom / height
-
-
-def _pruned(
-    head: Head, collection: Collection, extraction: Extraction, seed: int, report: Report
-) -> Head:
-    """A prototype that shows in no training photo has no gallery, so it may not vote."""
-    found, _ = candidates(extraction.everything(report), collection.classes, seed)
-    shown = torch.zeros(len(head.weights), dtype=torch.bool)
-    for one in found:
-        if one.split == "train":
-            shown |= presence(head.activations(one.features()[0])) > 0
-    return replace(head, weights=head.weights * shown[:, None])
