@@ -40,8 +40,10 @@ def settle(collection: Collection, readings: Sequence[Reading], seed: int) -> Co
     unseen = [Tensor] * len(readings)  # admission looks at no feature
     found, skipped = _candidates(collection.photos, readings, unseen, collection.classes, seed)
     catalog, _ = admit(found, collection, skipped, seed)
-    splits = {entry.name: split for split, some in catalog.photos.items() for entry in some}
-    photos = tuple(replace(p, split=splits[p.name]) for p in collection.photos if p.name in splits)
+    # A table can list one file in two splits, of which only one is admitted.
+    admitted = {(entry.name, split) for split, some in catalog.photos.items() for entry in some}
+    readable = [p for p, read in zip(collection.photos, readings, strict=True) if not read.problem]
+    photos = tuple(p for p in assign_splits(readable, seed) if (p.name, p.split) in admitted)
     return replace(collection, classes=catalog.classes, photos=photos, skipped=catalog.skipped)
 
 
