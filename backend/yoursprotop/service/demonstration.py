@@ -13,9 +13,10 @@ def name_for(photos: Path) -> str:
     listing = hashlib.sha256()
     for photo in read_collection(photos).photos:
         status = photo.path.stat() if photo.path.exists() else None
-        listing.update(
-            ascii((photo.name, status and (status.st_size, status.st_mtime_ns))).encode()
-        )
+        content = status and (status.st_size, status.st_mtime_ns)
+        # Tables give these, and change with no photo touched.
+        said = photo.label, photo.split, photo.box, photo.points
+        listing.update(ascii((photo.name, content, said)).encode())
     readable = "".join(filter(str.isprintable, photos.resolve().name))[:80].strip()
     return f"{readable}-{listing.hexdigest()[:6]}"
 
