@@ -1,6 +1,5 @@
 """An experiment's result, and the files that it is written to."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Annotated, Any, Self
 from matplotlib.figure import Figure
 
 from yoursprotop.files import Record, as_text, publishing
+from yoursprotop.markdown import plain, table
 from yoursprotop.schemas.base import Answer
 from yoursprotop.study.exports import as_csv
 
@@ -101,22 +101,13 @@ def page(result: Result) -> str:
         for column in field.metadata
         if isinstance(column, Column) and any(getattr(row, name) is not None for row in result.rows)
     }
-    table = [
-        [column.title for column in columns.values()],
-        ["---"] * len(columns),
-        *([_cell(row, name, one.style) for name, one in columns.items()] for row in result.rows),
-    ]
-    lines = (f"| {' | '.join(cells)} |" for cells in table)
-    notes = (f"- {_plain(note)}" for note in result.notes)
-    return "\n".join([f"# {result.title}", "", *lines, "", *notes, ""])
+    rows = ([_cell(row, name, one.style) for name, one in columns.items()] for row in result.rows)
+    lines = table([column.title for column in columns.values()], rows)
+    notes = (f"- {plain(note)}" for note in result.notes)
+    return "\n".join([f"# {result.title}", "", lines, *notes, ""])
 
 
 def _cell(row: Row, name: str, style: str) -> str:
     value, spread = row.estimate(name)
-    shown = "" if value is None else _plain(format(value, style))
+    shown = "" if value is None else format(value, style)
     return shown if spread is None else f"{shown} ± {format(spread, style.lstrip('+'))}"
-
-
-def _plain(text: str) -> str:
-    """Models and files are named by people, and their names are not markup."""
-    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", " ".join(text.splitlines()))

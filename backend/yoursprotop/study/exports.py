@@ -8,6 +8,7 @@ from itertools import chain
 
 from pydantic import BaseModel, Field
 
+from yoursprotop import markdown
 from yoursprotop.schemas.studies_materials import Material
 from yoursprotop.schemas.studies_results import Estimate, StudyResults
 from yoursprotop.study.results import is_decision, outcome
@@ -160,8 +161,8 @@ def as_json(head: BaseModel, batches: Iterable[Iterable[Decision]]) -> Iterator[
 
 
 def as_markdown(name: str, results: StudyResults) -> str:
-    head, cells = _table(re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", name), results)
-    return "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---"] * len(head), cells))
+    head, cells = _table(name, results)
+    return markdown.table(head, [cells])
 
 
 def as_latex(name: str, results: StudyResults) -> str:
