@@ -1,6 +1,7 @@
 """A workspace: one folder with the database, the secrets and every model's files."""
 
 import hashlib
+import hmac
 import secrets
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -31,6 +32,11 @@ class Secrets(Document):
     def identity(self) -> str:
         """Of the workspace, for its database to keep. The picture key never changes."""
         return hashlib.sha256(f"workspace {self.picture_key}".encode()).hexdigest()
+
+    def sign(self, purpose: bytes, text: str) -> str:
+        """With a key for that purpose alone, so that no signature passes for another kind."""
+        key = hmac.digest(bytes.fromhex(self.picture_key), purpose, "sha256")
+        return hmac.digest(key, text.encode(), "sha256").hex()
 
 
 class Workspace:

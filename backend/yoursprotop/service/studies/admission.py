@@ -1,13 +1,11 @@
 """Joining a study, and the tokens that stand for its participants."""
 
-import hmac
-
 from sqlmodel import Session, col, func, select
 
 from yoursprotop.errors import Conflict, Forbidden, Unauthorized
 from yoursprotop.schemas.studies import Admission, Cohort
 from yoursprotop.schemas.studies_steps import Invitation, Joining
-from yoursprotop.service.members import token_hash
+from yoursprotop.service.members import same_token, token_hash
 from yoursprotop.service.running import Service
 from yoursprotop.service.studies.erasure import withdrawal_mark
 from yoursprotop.service.studies.records import OpenStudy, participant_in, study_in
@@ -62,7 +60,7 @@ def readmit(workspace: Workspace, study: OpenStudy, participant: str) -> Admissi
 def holder_of(workspace: Workspace, token: str) -> str:
     """The participant's id. It takes no query."""
     participant = token.partition(".")[0]
-    if not hmac.compare_digest(token.encode(), _token(workspace, participant).encode()):
+    if not same_token(token, _token(workspace, participant)):
         raise Unauthorized("This is not a participant's token.")
     return participant
 
@@ -70,7 +68,7 @@ def holder_of(workspace: Workspace, token: str) -> str:
 def _cohort(study: OpenStudy, key: str | None) -> Cohort:
     if key is None:
         return "people"
-    if not hmac.compare_digest(key.encode(), study.row.simulation_key.encode()):
+    if not same_token(key, study.row.simulation_key):
         raise Forbidden("This is not the study's simulation key.")
     return "simulated"
 
@@ -103,5 +101,4 @@ def _admission(workspace: Workspace, row: ParticipantRow) -> Admission:
 
 def _token(workspace: Workspace, participant: str) -> str:
     """Signed, not stored: resuming gives the same token, so an earlier tab keeps working."""
-    key = hmac.digest(bytes.fromhex(workspace.secrets.picture_key), b"participants", "sha256")
-    return f"{participant}.{hmac.digest(key, participant.encode(), 'sha256').hex()}"
+    return f"{participant}.{workspace.secrets.sign(b'participants', participant)}"

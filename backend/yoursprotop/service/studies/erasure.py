@@ -1,6 +1,5 @@
 """Deleting what participants gave, with all that was made from it."""
 
-import hmac
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -78,8 +77,7 @@ def withdraw(workspace: Workspace, jobs: Jobs, study: OpenStudy, participant: st
 
 def withdrawal_mark(workspace: Workspace, study: OpenStudy, external_id: str) -> str:
     """Keyed, so that the database alone cannot confirm a guess at who withdrew."""
-    key = hmac.digest(bytes.fromhex(workspace.secrets.picture_key), b"withdrawals", "sha256")
-    return hmac.digest(key, f"{study.row.id} {external_id}".encode(), "sha256").hex()
+    return workspace.secrets.sign(b"withdrawals", f"{study.row.id} {external_id}")
 
 
 def require_lasting(transaction: Session, version: str | None) -> None:
