@@ -78,6 +78,7 @@ def curves(
     as_json: Json = False,
 ) -> None:
     """Show a trained model's losses, epoch by epoch."""
+    from yoursprotop.files import publishing
     from yoursprotop.schemas.base import Page
     from yoursprotop.service import models
 
@@ -89,7 +90,8 @@ def curves(
         if source is None:
             raise BadInput(f"The name {file} must end in .csv or .png.")
         require_new_file(file, force)
-        shutil.copyfile(source, file)
+        with publishing(file) as scratch:
+            shutil.copyfile(source, scratch)
     show(Page(items=epochs, next=None), as_json, *map(_line, epochs))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictBool, StringConstraints
 
 from yoursprotop.schemas.base import Answer, Body, Name, PatchLabels
-from yoursprotop.schemas.studies import ShownPatch, Storable, StudyState
+from yoursprotop.schemas.studies import Cohort, Phase, ShownPatch, Storable, StudyState
 
 ExternalId = Annotated[str, StringConstraints(min_length=1, max_length=500), Storable]
 Value = StrictBool | str | dict[str, str]
@@ -38,7 +38,7 @@ class Reply(Body):
 
 
 class StepProgress(Answer):
-    phase: Literal["introduction", "labelling", "comparing", "finished"]
+    phase: Phase
     number: int = Field(description="Which of the phase's screens or galleries this is, from 1.")
     total: int
     fraction: float = Field(description="Of the whole study. It never falls.")
@@ -47,7 +47,7 @@ class StepProgress(Answer):
 class BaseStep(Answer):
     id: str
     title: str
-    cohort: Literal["people", "simulated", "preview"]
+    cohort: Cohort
     progress: StepProgress
 
 

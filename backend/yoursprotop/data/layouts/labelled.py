@@ -94,8 +94,8 @@ def _claims(
             break
     else:
         if not has_classes:
-            for path in sorted(problems, key=lambda path: splits[path] in ("val", "test")):
-                raise problems[path]
+            if problems:
+                raise problems[min(problems, key=lambda path: splits[path] in ("val", "test"))]
             raise BadInput(f"{tables[0]} gives no training photo a label.")
         claims = []
     # A model's members read these, so they must not show the server's paths.
