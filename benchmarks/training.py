@@ -16,7 +16,7 @@ from benchmarks.report import heading, row, seconds
 from yoursprotop.data.creatures import write_creatures
 from yoursprotop.net.backbone import Backbone
 from yoursprotop.net.device import best_device, has_bf16
-from yoursprotop.settings import DEFAULT_BACKBONE
+from yoursprotop.settings import PIPNET_BACKBONE
 from yoursprotop.training.losses import alignment_loss, class_loss, shrink, tanh_loss
 from yoursprotop.training.pipnet.learner import Learner
 from yoursprotop.training.pipnet.loading import Batch, Example, batches
@@ -53,7 +53,7 @@ def plain_loop(network: PipNet, batch: Batch, step: Step) -> Callable[[], float]
 
 
 def main(
-    backbone: str = DEFAULT_BACKBONE, fine: bool = True, batch: int = 16, rounds: int = 5
+    backbone: str = PIPNET_BACKBONE, fine: bool = True, batch: int = 16, rounds: int = 5
 ) -> None:
     recipe = Recipe(batch=batch)
     step = next(one for one in schedule(recipe, batch, CLASSES) if one.phase == "whole network")

@@ -22,6 +22,11 @@ def publishing(path: Path) -> Iterator[Path]:
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         scratch.replace(path)
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)  # or a power cut could undo the rename
+        finally:
+            os.close(folder)
     finally:
         scratch.unlink(missing_ok=True)
 

@@ -31,15 +31,16 @@ def main(
         columns.append(measured(narrowed(model, part), seeds))
     print(f"| {part}, {seeds} seeds | {' | '.join(models)} |\n|---|{'---|' * len(models)}")
     for figure in dict.fromkeys(figure for column in columns for figure in column):
-        print(f"| {figure} | {' | '.join(_spread(column[figure]) for column in columns)} |")
+        print(f"| {figure} | {' | '.join(_spread(column[figure], seeds) for column in columns)} |")
 
 
 def measured(subject: Subject, seeds: int) -> dict[str, list[float]]:
     truth = Truth(subject.model)
 
     def figures() -> prototypes.Figures:
-        yield from prototypes.probes(subject)
+        probes = list(prototypes.probes(subject))  # they draw nothing at random
         for seed in range(seeds):
+            yield from probes
             stage = subject.fitted(seed)
             yield from prototypes.of_model(stage, truth, seed)
             yield from splits.of_many_splits(stage, seed)
@@ -53,12 +54,13 @@ def measured(subject: Subject, seeds: int) -> dict[str, list[float]]:
     return values
 
 
-def _spread(values: Sequence[float]) -> str:
+def _spread(values: Sequence[float], seeds: int) -> str:
     if not values:
         return ""
-    digits = 1 if max(map(abs, values)) > 2 else 3
-    spread = f" ± {stdev(values):.{digits}f}" if len(values) > 1 else ""
-    return f"{fmean(values):.{digits}f}{spread}"
+    digits = 2 if max(map(abs, values)) > 1 else 3
+    spread = f" ± {stdev(values):.{digits}f}" if len(set(values)) > 1 else ""
+    fewer = f" ({len(values)} of {seeds} seeds)" if len(values) < seeds else ""
+    return f"{fmean(values):.{digits}f}{spread}{fewer}"
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.purity import parts_in, pattern
 from yoursprotop.data.catalog import Entry
 from yoursprotop.data.collection import Box
-from yoursprotop.data.layouts.funnybirds import PART_COLOURS
+from yoursprotop.data.layouts import creatures, funnybirds
 from yoursprotop.engine.stored import StoredModel
 from yoursprotop.labels import LEAST_PATCHES
 from yoursprotop.net.geometry import patch_box
@@ -22,7 +22,7 @@ REGIONS = {
     **dict.fromkeys(("back", "wing"), "back and wing"),
     **dict.fromkeys(("belly", "breast"), "underside"),
 }
-MAPPED_PARTS = (BACKGROUND, *sorted(set(PART_COLOURS.values())))
+PART_COLOURS = {"funnybirds": funnybirds.PART_COLOURS, "creatures": creatures.PART_COLOURS}
 
 
 class Truth:
@@ -30,14 +30,16 @@ class Truth:
         self._photos = model.catalog.photos["train"]
         self._grid = model.backbone.spec.grid
         self._part_map = cache(model.part_map)
+        colours = PART_COLOURS.get(model.catalog.layout, {})
+        self._mapped = (BACKGROUND, *sorted(set(colours.values())))
         self.known = any(entry.points or entry.has_part_map for entry in self._photos)
 
     def parts(self, patch: int) -> set[str]:
-        """All that lie in the patch. FunnyBirds' body, which touches most, only if alone."""
+        """All that lie in the patch. A mapped body, which touches most, only if alone."""
         entry, box = self._locate(patch)
         if entry.points:
             return parts_in(entry.points, box)
-        found = {MAPPED_PARTS[part] for part in pattern(self._part_map(entry.digest), box)}
+        found = {self._mapped[part] for part in pattern(self._part_map(entry.digest), box)}
         return found - {"body"} or found
 
     def clear(self, patch: int) -> str | None:
@@ -57,9 +59,9 @@ class Truth:
             return REGIONS.get(nearest, nearest)
         whole = self._part_map(entry.digest)
         x0, y0, x1, y1 = (round(edge * len(whole)) for edge in (left, top, right, bottom))
-        pixels = np.bincount(whole[y0:y1, x0:x1].ravel(), minlength=len(MAPPED_PARTS))
+        pixels = np.bincount(whole[y0:y1, x0:x1].ravel(), minlength=len(self._mapped))
         shown = sorted(self.parts(patch))
-        return max(shown, key=lambda part: pixels[MAPPED_PARTS.index(part)], default=BACKGROUND)
+        return max(shown, key=lambda part: pixels[self._mapped.index(part)], default=BACKGROUND)
 
     def regions(self, index: Index, prototype: int) -> Counter[str]:
         return Counter(map(self.region, index.postings[prototype].gallery.patches.tolist()))

@@ -54,8 +54,13 @@ def test_a_patchs_picture_is_its_box_of_its_photo_and_needs_no_token(server, own
     (patch,) = owner.patches(owner.prototypes(order="importance")[0]["id"], limit=1)
     answer = server.client().get(server.url + patch["url"])
     shown, photo = Image.open(io.BytesIO(answer.content)), Image.open(creatures / patch["photo"])
-    expected = photo.resize(shown.size, box=[edge * photo.width for edge in patch["box"]])
-    assert max(ImageStat.Stat(ImageChops.difference(shown, expected)).mean) < 4
+
+    def unlike(shift):
+        cut = photo.resize(shown.size, box=[edge * photo.width + shift for edge in patch["box"]])
+        return max(ImageStat.Stat(ImageChops.difference(shown, cut)).mean)
+
+    # JPEG blurs a detailed patch a little, but less than a box that is two pixels off would.
+    assert unlike(0) < min(8, unlike(2 if min(patch["box"]) == 0 else -2))
     assert "max-age" in answer.headers["cache-control"]
 
 

@@ -13,8 +13,8 @@ from yoursprotop.net.head import Softmax
 class NestedSplit:
     # As shares of the labelled patches' mean squared distance from their centre.
     ridges: tuple[float, ...] = (8, 4, 2, 1, 0.5, 0.25, 0.1, 0.03, 0.01)
-    sharpness: float = 8.0  # the logit by which a labelled patch's own child leads, on average
-    least_lead: float = 1.0  # by which every one's should
+    sharpness: float = 16.0  # the logit by which a labelled patch's own child leads, on average
+    least_lead: float = 2.0  # by which every one's should
 
 
 def fit_gate(concepts: list[Tensor], ids: tuple[int, ...], settings: NestedSplit) -> Softmax:

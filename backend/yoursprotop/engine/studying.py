@@ -9,16 +9,19 @@ from yoursprotop.concepts.purity import parts_in, pattern
 from yoursprotop.engine.changing import gathered, save, split_as_asked
 from yoursprotop.engine.snapshot import Snapshot
 from yoursprotop.errors import BadInput
-from yoursprotop.labels import LEAST_PATCHES, OTHER, Method
+from yoursprotop.labels import LEAST_PATCHES, OTHER, DetectorName, Method
 from yoursprotop.net.geometry import corner, patch_box
 from yoursprotop.schemas.changes import Outcome, Split
 from yoursprotop.schemas.studies import Annotations
 from yoursprotop.schemas.studies_materials import Material, Materials, Tile, Trial
 
 
-def materials(at: Snapshot, chosen: Sequence[int] | None, count: int, method: Method) -> Materials:
+def materials(
+    at: Snapshot, chosen: Sequence[int] | None, count: int, method: Method, detector: DetectorName
+) -> Materials:
     """Of the `chosen` prototypes, or else of the `count` most inconsistent."""
-    flagged = [one for one in at.findings if splitting.can_split(at.index, one, method)]
+    findings = at.detected(detector)
+    flagged = [one for one in findings if splitting.can_split(at.index, one, method)]
     if not chosen and not flagged:
         raise BadInput(
             f"The detector flags no prototype that the {method} method can split. Choose the "
@@ -27,7 +30,7 @@ def materials(at: Snapshot, chosen: Sequence[int] | None, count: int, method: Me
 
     def material(prototype: int) -> Material:
         splitting.require_method(at.index, prototype, method)
-        tiles, finding = _tiles(at, at.index.of(prototype)), at.findings.get(prototype)
+        tiles, finding = _tiles(at, at.index.of(prototype)), findings.get(prototype)
         if len(tiles) < 2 * LEAST_PATCHES:
             raise BadInput(
                 f"Prototype {prototype} shows in {len(tiles)} photos; a split needs "
@@ -67,12 +70,13 @@ def replay(at: Snapshot, changes: Sequence[Split], summary: str, version: str) -
     return save(at, gathered(at, splits(), len(changes), summary), version)
 
 
-def annotations(at: Snapshot, prototypes: Sequence[int]) -> Annotations:
+def annotations(at: Snapshot, prototypes: Sequence[int], detector: DetectorName) -> Annotations:
     """The parts in every patch where these prototypes fire."""
     training = at.model.catalog.photos["train"]
     has_points = any(entry.points for entry in training)
     if not has_points and not any(entry.has_part_map for entry in training):
-        found = (at.findings[one].labels for one in prototypes if one in at.findings)
+        findings = at.detected(detector)
+        found = (findings[one].labels for one in prototypes if one in findings)
         groups = {patch: [label] for labels in found for patch, label in labels.items()}
         return Annotations(source="detector", parts=groups)
 

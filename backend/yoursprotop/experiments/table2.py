@@ -61,6 +61,7 @@ PUBLISHED = (
     _published("Pets", (0.706, 0.246), (0.804, 0.157), (0.50, 0.54), 7 + 58 / 60, 95.2),
 )
 NOTES = (
+    "U. vs H. is with each study's own detector; the paper's is cliques.",
     "± is the sample deviation over participants. Simulated participants answer from part "
     "annotations, at a set pace, and say nothing about people.",
     "The published rows are from arXiv 2506.05533, which does not define its agreement. Ours "

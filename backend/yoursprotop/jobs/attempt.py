@@ -41,5 +41,9 @@ def result(call: Any) -> Any:
         if isinstance(error.cause, UserError | OSError | Unwanted):
             raise error.cause from None
         raise
+    except ray.exceptions.OutOfMemoryError as error:
+        raise WorkerLost("The worker was stopped, as its machine ran out of memory.") from error
+    except (ray.exceptions.OutOfDiskError, ray.exceptions.ObjectStoreFullError) as error:
+        raise Unavailable("The worker's machine has no room left for Ray's results.") from error
     except ray.exceptions.RayError as error:
         raise WorkerLost("The worker stopped before it finished.") from error

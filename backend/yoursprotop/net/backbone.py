@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self, cast
 
-import httpx
 import numpy as np
 import torch
 from PIL import Image
@@ -153,10 +152,11 @@ def _fetch(source: str) -> tuple[nn.Module, dict[str, Any]]:
         return timm.create_model(
             name, pretrained=True, num_classes=0, img_size=INPUT_SIZE
         ), arguments
-    except (OSError, RuntimeError, httpx.HTTPError) as error:
+    except Exception as error:  # the hub, its HTTP client and the file readers each have their own
         raise Unavailable(
-            f"The weights of {source} could not be loaded: {error} With no network, pass "
-            "--backbone a folder that holds the model's config.json and model.safetensors."
+            f"The weights of {source} could not be loaded: {str(error).rstrip('.')}. With no "
+            "network, pass --backbone a folder that holds the model's config.json and "
+            "model.safetensors."
         ) from error
 
 

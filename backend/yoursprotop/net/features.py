@@ -30,7 +30,13 @@ def open_features(path: Path) -> Tensor:
 
 
 def chunks(features: Tensor, device: torch.device) -> Iterator[tuple[int, Tensor]]:
-    """Whole photos in float32, each chunk with the row of its first photo."""
+    """Whole photos in float32, each chunk with the row of its first photo.
+
+    A chunk overwrites the last. With new memory for each, the small results that a caller keeps
+    would break up the heap, until it grew as large as the features.
+    """
     size = math.ceil(CHUNK_PATCHES / features.shape[1])
+    buffer = torch.empty(size, *features.shape[1:], device=device)
     for start in range(0, len(features), size):
-        yield start, features[start : start + size].to(device).float()
+        some = features[start : start + size].to(device)
+        yield start, buffer[: len(some)].copy_(some)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints, field_validator
 
-from yoursprotop.labels import DEFAULT_METHOD, Method
+from yoursprotop.labels import DEFAULT_DETECTOR, DEFAULT_METHOD, DetectorName, Method
 from yoursprotop.schemas.base import Answer, Body, Line, Name, PatchId, PrototypeId
 from yoursprotop.schemas.changes import Seed
 
@@ -73,6 +73,9 @@ class ProtocolOptions(Body):
         default=None, description="Your own choice, instead of the detector's."
     )
     method: Method = DEFAULT_METHOD
+    detector: DetectorName = Field(
+        default=DEFAULT_DETECTOR, description="Ranks the prototypes; cliques is the paper's."
+    )
     title: Name = Field(default="Sorting small pictures", description="What participants see.")
     consent: Text = CONSENT
     instructions: Text = INSTRUCTIONS

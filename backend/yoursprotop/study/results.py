@@ -143,9 +143,9 @@ def _with_heuristic(
     for material in materials:
         who, codes = _labellers(material, sessions)
         if who and material.suggested:
-            cliques = coded([material.suggested], [tile.id for tile in material.tiles])
-            observed[who] += agreement(codes, cliques)[:, 0]
-            expected[who] += chance(codes, cliques)[:, 0]
+            suggested = coded([material.suggested], [tile.id for tile in material.tiles])
+            observed[who] += agreement(codes, suggested)[:, 0]
+            expected[who] += chance(codes, suggested)[:, 0]
             counts[who] += 1
     return _corrected(*(bootstrap.mean_of_ratios(sums, counts) for sums in (observed, expected)))
 

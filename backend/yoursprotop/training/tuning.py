@@ -23,9 +23,9 @@ NO_PART = -1
 @dataclass(frozen=True)
 class Tuning:
     epochs: int = 2
-    least_steps: int = 200
+    least_steps: int = 120
     batch: int = 32
-    kernel_rate: float = 0.02
+    kernel_rate: float = 0.007
     weight_rate: float = 0.02
     ridge: float = 2.0
     shrinkage: float = 0.01

@@ -39,7 +39,7 @@ export interface paths {
          * @description Fit a model to the zip of photos that is the request's body.
          *
          *     With `base`, the new model has that version's photos as well, keeps its prototypes with every
-         *     correction, and refits the class weights. With `train`, the backbone is trained too, by the
+         *     correction, and learns any new class. With `train`, the backbone is trained too, by the
          *     options from `preset` to `mixed_precision`.
          */
         post: operations["fit_model"];
@@ -2029,6 +2029,13 @@ export interface components {
              */
             method?: "nested" | "paper";
             /**
+             * Detector
+             * @description Ranks the prototypes; cliques is the paper's.
+             * @default mismatch
+             * @enum {string}
+             */
+            detector?: "mismatch" | "cliques";
+            /**
              * Title
              * @description What participants see.
              * @default Sorting small pictures
@@ -2506,6 +2513,13 @@ export interface components {
              */
             method?: "nested" | "paper";
             /**
+             * Detector
+             * @description Ranks the prototypes; cliques is the paper's.
+             * @default mismatch
+             * @enum {string}
+             */
+            detector?: "mismatch" | "cliques";
+            /**
              * Title
              * @description What participants see.
              * @default Sorting small pictures
@@ -2954,6 +2968,13 @@ export interface components {
              */
             method?: "nested" | "paper";
             /**
+             * Detector
+             * @description Ranks the prototypes; cliques is the paper's.
+             * @default mismatch
+             * @enum {string}
+             */
+            detector?: "mismatch" | "cliques";
+            /**
              * Title
              * @description What participants see.
              * @default Sorting small pictures
@@ -3265,7 +3286,7 @@ export interface operations {
                 base?: string | null;
                 /** @description Train a whole PIP-Net. */
                 train?: boolean;
-                /** @description Of timm's; by default the server's. */
+                /** @description Of timm's; by default the server's, or ConvNeXt-Tiny to train. */
                 backbone?: string | null;
                 seed?: number;
                 /** @description Seconds to wait for the job to end. */

@@ -15,6 +15,7 @@ from yoursprotop.schemas.resources import Job, Model, Version
 from yoursprotop.schemas.training import Epoch, TrainingOptions
 from yoursprotop.service import models, versions
 from yoursprotop.service.fit_jobs import FitRequest
+from yoursprotop.settings import PIPNET_BACKBONE
 from yoursprotop.store import space
 from yoursprotop.store.tables import OWNER, JobRow
 
@@ -57,7 +58,11 @@ async def fit_model(
     train: Annotated[bool, Query(description="Train a whole PIP-Net.")] = False,
     # A name and never a path, so that a caller cannot point at the server's folders.
     backbone: Annotated[
-        str | None, Query(pattern=TIMM_NAME, description="Of timm's; by default the server's.")
+        str | None,
+        Query(
+            pattern=TIMM_NAME,
+            description="Of timm's; by default the server's, or ConvNeXt-Tiny to train.",
+        ),
     ] = None,
     seed: Annotated[Seed, Query()] = 0,
     key: IdempotencyKey = None,
@@ -65,18 +70,20 @@ async def fit_model(
     """Fit a model to the zip of photos that is the request's body.
 
     With `base`, the new model has that version's photos as well, keeps its prototypes with every
-    correction, and refits the class weights. With `train`, the backbone is trained too, by the
+    correction, and learns any new class. With `train`, the backbone is trained too, by the
     options from `preset` to `mixed_precision`.
     """
     if not train and options != TrainingOptions():
         raise BadInput("The options of a full training need train=true.")
-    if base is not None and (train or backbone):
-        raise BadInput("A model with a base keeps its network: leave out train and backbone.")
+    if base is not None and (train or backbone or seed):
+        raise BadInput(
+            "A model with a base keeps its network and seed: leave out train, backbone and seed."
+        )
 
     def prepare() -> JobRow | Job:
         asked = FitRequest(
             name=name,
-            backbone=backbone or service.settings.backbone,
+            backbone=backbone or (PIPNET_BACKBONE if train else service.settings.backbone),
             seed=seed,
             base=None if base is None else versions.find(service.workspace, OWNER, base),
             training=options if train else None,

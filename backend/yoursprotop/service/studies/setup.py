@@ -53,7 +53,7 @@ def update(workspace: Workspace, id: str, asked: StudyUpdate) -> OpenStudy:
 
 
 def annotations(service: Service, study: OpenStudy) -> Annotations:
-    return service.workers.at(study.ref).annotations(list(study.materials))
+    return service.workers.at(study.ref).annotations(list(study.materials), study.protocol.detector)
 
 
 def clear_simulated(service: Service, id: str) -> None:
@@ -70,7 +70,9 @@ def delete(service: Service, id: str) -> None:
 
 def _prepared(service: Service, asked: NewStudy) -> dict[str, Any]:
     ref = versions.find(service.workspace, OWNER, asked.version)
-    materials = service.workers.at(ref).materials(asked.prototypes, asked.count, asked.method)
+    materials = service.workers.at(ref).materials(
+        asked.prototypes, asked.count, asked.method, asked.detector
+    )
     return {
         "name": asked.name,
         "model_id": ref.model,

@@ -30,7 +30,7 @@ export function Gallery({ version, prototype, columns, blank, before, after }: P
         {prototype.inconsistency > 0 && (
           <span
             className="tag accent"
-            title="The detector finds two concepts here. This is how unlike they are."
+            title="The detector suspects two concepts here. The higher, the more a split may help."
           >
             Mixed {prototype.inconsistency.toFixed(2)}
           </span>

@@ -89,7 +89,8 @@ export function AutoSplitDialog({ onClose }: Closable) {
   const { request, change } = useChange(onClose);
   const submit = (form: FormData) => {
     const method = (form.get("method") || undefined) as Schemas["AutoSplit"]["method"];
-    change({ kind: "auto_split", count: Number(form.get("count")), method });
+    const detector = (form.get("detector") || undefined) as Schemas["AutoSplit"]["detector"];
+    change({ kind: "auto_split", count: Number(form.get("count")), method, detector });
   };
   return (
     <FormDialog
@@ -120,6 +121,13 @@ export function AutoSplitDialog({ onClose }: Closable) {
         <select name="method">
           <option value="nested">Nested: other prototypes stay as they are</option>
           <option value="paper">Paper: other prototypes may shift</option>
+        </select>
+      </label>
+      <label className="field">
+        Detector
+        <select name="detector">
+          <option value="mismatch">Mismatch: as the galleries are ranked</option>
+          <option value="cliques">Cliques: the paper’s Algorithm 1</option>
         </select>
       </label>
     </FormDialog>
