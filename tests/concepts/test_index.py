@@ -7,6 +7,7 @@ from tests.planted import CELLS, MIXED, PHOTOS, WIDTH, planted, true_labels
 from yoursprotop.concepts import editing
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.paper import PaperSplit
+from yoursprotop.concepts.postings import Postings
 from yoursprotop.concepts.splitting import SplitSettings, can_split, split
 from yoursprotop.net.edits import Edit
 from yoursprotop.net.formats import load_edits, save_edits
@@ -127,3 +128,13 @@ def test_an_edit_applies_to_photos_that_it_was_not_made_on(index):
     assert_equals_dense(
         Index.build(index.head, index.features.flip(0), index.labels).after(done.edit)
     )
+
+
+@given(st.dictionaries(st.integers(0, 30), st.sampled_from([0.25, 0.5, 1.0])))
+def test_among_equal_peaks_the_earlier_patch_comes_first(entries):
+    patches = torch.tensor(list(entries), dtype=torch.long)
+    peaks = Postings(patches, torch.tensor(list(entries.values())), cells=4).peaks
+    expected = {}
+    for patch in sorted(entries, key=lambda patch: (-entries[patch], patch)):
+        expected.setdefault(patch // 4, patch)
+    assert peaks.patches.tolist() == list(expected.values())

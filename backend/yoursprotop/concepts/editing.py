@@ -68,8 +68,9 @@ def duplicates(index: Index) -> list[Duplicate]:
     means = [index.features_at(index.postings[p].gallery.patches).mean(dim=0) for p in shown]
     units = functional.normalize(torch.stack(means), dim=1)
     similarities = (units @ units.T).triu(diagonal=1)
-    pairs = (similarities >= DUPLICATE_SIMILARITY).nonzero().tolist()
-    found = (Duplicate((shown[i], shown[j]), float(similarities[i, j])) for i, j in pairs)
+    places = (similarities >= DUPLICATE_SIMILARITY).nonzero()
+    pairs = zip(places.tolist(), similarities[tuple(places.T)].tolist(), strict=True)
+    found = (Duplicate((shown[i], shown[j]), similarity) for (i, j), similarity in pairs)
     return sorted(found, key=lambda pair: -pair.similarity)
 
 

@@ -30,7 +30,7 @@ class Index:
         cls, head: Head, features: Tensor, labels: Tensor, root: RootIndex | None = None
     ) -> Self:
         """`root` spares the dense pass, where the root softmax's index is already known."""
-        root = root or index_root(head.root, features)
+        root = (root or index_root(head.root, features)).by_kernel()
         postings = root.postings(head.root.ids, cells=features.shape[1])
         for branch in head.branches:
             postings |= _branch_postings(branch, postings, features)

@@ -1,8 +1,7 @@
 """The default detector: galleries whose patches do not find each other, and that a split helps."""
 
-import hashlib
 import threading
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
+from torch.utils.weak import WeakIdRef
 
 from yoursprotop.concepts.detection import Finding, ranked
 from yoursprotop.concepts.index import Index
@@ -30,10 +30,10 @@ class Mismatch:
     least_inconsistency: float = 0.04
 
 
-def detect(index: Index, settings: Mismatch) -> list[Finding]:
+def detect(index: Index, settings: Mismatch, skipped: Container[int] = ()) -> list[Finding]:
     """Most inconsistent first."""
     findings = []
-    for prototype in index.head.listed:
+    for prototype in (one for one in index.head.listed if one not in skipped):
         peaks = index.postings[prototype].peaks.patches[: settings.tried]
         if len(peaks) >= 2 * LEAST_PATCHES:
             score, labels = _judged(index.features, peaks, settings)
@@ -42,13 +42,25 @@ def detect(index: Index, settings: Mismatch) -> list[Finding]:
     return ranked(findings)
 
 
-def _content(features: Tensor, peaks: Tensor, settings: Mismatch) -> Hashable:
-    seen = features.flatten(0, 1).index_select(0, peaks)
-    return hashlib.sha256(seen.numpy().data).digest(), peaks.numpy().tobytes(), settings
+def judged_alike(one: Index, other: Index, settings: Mismatch) -> set[int]:
+    """The prototypes that two versions both list, with the same strongest patches."""
+
+    def alike(prototype: int) -> bool:
+        ours, theirs = one.postings[prototype], other.postings[prototype]
+        return ours is theirs or torch.equal(
+            ours.peaks.patches[: settings.tried], theirs.peaks.patches[: settings.tried]
+        )
+
+    return set(filter(alike, set(one.head.listed) & set(other.head.listed)))
+
+
+def _same_patches(features: Tensor, peaks: Tensor, settings: Mismatch) -> Hashable:
+    # Versions share one tensor, and a dead reference equals no other.
+    return WeakIdRef(features), peaks.numpy().tobytes(), settings
 
 
 # An edit leaves most prototypes' strongest patches as they were.
-@cached(LRUCache(2**14), key=_content, lock=threading.Lock())
+@cached(LRUCache(2**14), key=_same_patches, lock=threading.Lock())
 def _judged(features: Tensor, peaks: Tensor, settings: Mismatch) -> tuple[float, dict[int, str]]:
     units = functional.normalize(features.flatten(0, 1).index_select(0, peaks).float(), dim=1)
     similarities = (units @ units.T).numpy()
@@ -58,7 +70,9 @@ def _judged(features: Tensor, peaks: Tensor, settings: Mismatch) -> tuple[float,
     if sides is None:
         return 0, {}
     gallery, shown = peaks[:GALLERY_SIZE], sides[:GALLERY_SIZE]
-    photos = features.index_select(0, gallery // features.shape[1]).float()
+    photos = torch.empty(len(gallery), *features.shape[1:])
+    for place, photo in enumerate((gallery // features.shape[1]).tolist()):
+        photos[place] = features[photo]
     score = gain(similarities, sides) + settings.mismatch_weight * mismatch(
         photos, gallery % features.shape[1]
     )
@@ -71,9 +85,10 @@ def mismatch(photos: Tensor, cells: Tensor) -> float:
 
     It is 0 where all show one place on the object, whatever their colour, pose or class.
     """
-    units, own = functional.normalize(photos, dim=2), torch.arange(len(cells))
-    likeness = units @ units[own, cells].T  # (photos, cells, sought)
-    better = (likeness > likeness[own, cells][:, None]).sum(dim=1)
+    own, lengths = torch.arange(len(cells)), photos.norm(dim=2).clamp(min=1e-12)
+    products = photos[own, cells] @ photos.flatten(0, 1).T
+    likeness = products.unflatten(1, lengths.shape) / lengths  # (sought, photos, cells)
+    better = (likeness > likeness[:, own, cells][..., None]).sum(dim=2)
     return float(better.log1p().mean())
 
 

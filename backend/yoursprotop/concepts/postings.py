@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -22,9 +23,16 @@ class Postings:
     @cached_property
     def peaks(self) -> "Postings":
         """The strongest patch of each photo, strongest first; ties go to the earlier patch."""
-        by_patch = self.patches.argsort()
-        order = by_patch[self.activations[by_patch].argsort(descending=True, stable=True)]
-        return self.at(order[first_of_each(self.photos[order])])
+        # Patches come nearly in order, and NumPy's stable sort then takes linear time.
+        by_patch = self.patches.numpy().argsort(stable=True)
+        photos = self.patches.numpy()[by_patch] // self.cells
+        activations = self.activations.numpy()[by_patch]
+        opens = np.diff(photos, prepend=-1) > 0
+        most = np.maximum.reduceat(activations, np.flatnonzero(opens))
+        tops = np.flatnonzero(activations == most[opens.cumsum() - 1])
+        firsts = tops[np.diff(photos[tops], prepend=-1) > 0]
+        order = firsts[(-activations[firsts]).argsort(stable=True)]
+        return self.at(torch.from_numpy(by_patch[order]))
 
     @cached_property
     def photos(self) -> Tensor:
@@ -44,6 +52,13 @@ class Postings:
     def presence(self, photos: int) -> Tensor:
         """The pooled activation in each photo."""
         return torch.zeros(photos).scatter_reduce(0, self.photos, self.activations, "amax")
+
+    def peak_in(self, photo: int) -> tuple[float, int]:
+        """The pooled activation in one photo, and its cell."""
+        peaks = self.peaks
+        for place in np.flatnonzero(peaks.photos.numpy() == photo).tolist():
+            return float(peaks.activations[place]), int(peaks.patches[place]) % self.cells
+        return 0, 0
 
     def __len__(self) -> int:
         return len(self.patches)

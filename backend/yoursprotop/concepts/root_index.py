@@ -1,7 +1,7 @@
 """The root softmax over a set of photos, kept sparse, and updated without a dense pass."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -26,11 +26,24 @@ class RootIndex:
     patches: Tensor
     activations: Tensor
 
+    def by_kernel(self) -> "RootIndex":
+        """In this order postings are slices, so all processes share a saved index's memory."""
+        kernels = self.kernels.numpy()
+        if (kernels[:-1] <= kernels[1:]).all():
+            return self
+        # NumPy's stable sort merges runs, and an edit leaves nearly all entries in one.
+        order = torch.from_numpy(kernels.argsort(stable=True))
+        return replace(
+            self,
+            kernels=self.kernels.index_select(0, order),
+            patches=self.patches.index_select(0, order),
+            activations=self.activations.index_select(0, order),
+        )
+
     def postings(self, ids: tuple[int, ...], cells: int) -> dict[int, Postings]:
-        order = self.kernels.argsort(stable=True)
-        counts = self.kernels.bincount(minlength=max(ids) + 1).tolist()
-        patches = self.patches[order].split(counts)
-        activations = self.activations[order].split(counts)
+        ordered = self.by_kernel()
+        counts = ordered.kernels.bincount(minlength=max(ids) + 1).tolist()
+        patches, activations = ordered.patches.split(counts), ordered.activations.split(counts)
         return {kernel: Postings(patches[kernel], activations[kernel], cells) for kernel in ids}
 
     def save(self, path: Path) -> None:
@@ -55,20 +68,20 @@ def with_siblings(index: RootIndex, root: Softmax, growth: Siblings, features: T
     subtraction is ill-conditioned, does a patch meet every kernel again.
     """
     changing = root.only(growth.parent).joined(growth.children)
-    logits = torch.cat(
-        [changing.logits(chunk).cpu() for _, chunk in chunks(features, best_device())]
-    )
-    shares = (logits.flatten(0, 1) - index.log_totals[:, None]).exp()
+    logits = torch.empty(*features.shape[:2], len(changing.ids))
+    for start, chunk in chunks(features, best_device()):
+        logits[start : start + len(chunk)] = changing.logits(chunk)
+    shares = logits.flatten(0, 1).sub_(index.log_totals[:, None]).exp_()
     ratio = 1 - shares[:, 0] + shares[:, 1:].sum(dim=1)
     stale = ~ratio.isfinite() | (ratio < SAFE_SHARE) | (index.ceilings >= PRESENCE_CUTOFF * ratio)
 
     # Old entries that stay, and the new kernels' entries wherever they matter.
-    new = shares[:, 1:] / ratio[:, None]
+    new = shares[:, 1:].div_(ratio[:, None])
     weak = new < PRESENCE_CUTOFF
     ceilings = torch.maximum(index.ceilings / ratio, (new * weak).amax(dim=1))
     patches, children = (~weak & ~stale[:, None]).nonzero().T
-    rescaled = index.activations / ratio[index.patches]
-    others = (index.kernels != growth.parent) & ~stale[index.patches]
+    rescaled = index.activations / ratio.index_select(0, index.patches)
+    others = (index.kernels != growth.parent) & ~stale.index_select(0, index.patches)
     sunk = others & (rescaled < PRESENCE_CUTOFF)
     ceilings.scatter_reduce_(0, index.patches[sunk], rescaled[sunk], "amax")
     kept = (others & ~sunk).nonzero().flatten()
@@ -79,8 +92,8 @@ def with_siblings(index: RootIndex, root: Softmax, growth: Siblings, features: T
     )
     child_ids = torch.tensor(growth.children.ids, dtype=torch.int32)
     return RootIndex(
-        log_totals=(index.log_totals + ratio.log()).index_put((again,), redone.log_totals),
-        ceilings=ceilings.index_put((again,), redone.ceilings),
+        log_totals=ratio.log_().add_(index.log_totals).index_put_((again,), redone.log_totals),
+        ceilings=ceilings.index_put_((again,), redone.ceilings),
         kernels=torch.cat([index.kernels[kept], child_ids[children], redone.kernels]),
         patches=torch.cat([index.patches[kept], patches, redone.patches]),
         activations=torch.cat([rescaled[kept], new[patches, children], redone.activations]),

@@ -7,8 +7,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from torch import Tensor
 
 from yoursprotop.engine.snapshot import Snapshot
+from yoursprotop.engine.stored import View
 from yoursprotop.files import publishing
 from yoursprotop.study.exports import FORMULA_START
 
@@ -26,11 +29,9 @@ class Activations:
 
 def activations(at: Snapshot) -> Activations:
     """On whole photos, training photos first."""
-    views = [view for view in at.model.views if not view.cropped]
-    entries = [(view, entry) for view in views for entry in at.model.catalog.photos[view.split]]
-    pooled = [at.model.index(at.version, view).presence(at.head.listed) for view in views]
+    entries = [(view, one) for view in _views(at) for one in at.model.catalog.photos[view.split]]
     return Activations(
-        values=torch.cat(pooled).to_dense().numpy(),
+        values=torch.cat([_pooled(at, view) for view in _views(at)]).to_dense().numpy(),
         prototypes=np.array(at.head.listed, dtype=np.int64),
         photos=np.array([entry.name for _, entry in entries]),
         splits=np.array([view.split for view, _ in entries]),
@@ -39,12 +40,29 @@ def activations(at: Snapshot) -> Activations:
 
 
 def save(at: Snapshot, file: Path) -> None:
-    table = activations(at)
-    described = zip(table.photos, table.splits, table.classes, strict=True)
+    """Nearly all of the table is zeros, so it is never held whole, and they are formatted once."""
+    zeros = [",0.0"] * len(at.head.listed)
     with publishing(file) as scratch, scratch.open("w", encoding="utf-8", newline="") as text:
-        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(["photo", "split", "photo_class", *(f"p{id}" for id in table.prototypes)])
-        for texts, values in zip(described, table.values, strict=True):
-            # A spreadsheet would run some names as formulas.
-            cells = [FORMULA_START.sub("'", str(one)) for one in texts]
-            writer.writerow(cells + values.astype(float).round(DECIMALS).tolist())
+        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="")
+        writer.writerow(["photo", "split", "photo_class", *(f"p{id}" for id in at.head.listed)])
+        text.write("\r\n")
+        for view in _views(at):
+            pooled = _pooled(at, view).coalesce()
+            rounded = pooled.values().numpy().astype(float).round(DECIMALS)
+            table = csr_array((rounded, tuple(pooled.indices().numpy())), shape=pooled.shape)
+            for row, entry in enumerate(at.model.catalog.photos[view.split]):
+                texts = (entry.name, view.split, at.classes[entry.label])
+                # A spreadsheet would run some names as formulas.
+                writer.writerow([FORMULA_START.sub("'", one) for one in texts])
+                own, cells = slice(*table.indptr[row : row + 2]), zeros.copy()
+                for column, value in zip(table.indices[own], table.data[own].tolist(), strict=True):
+                    cells[column] = f",{value}"
+                text.write("".join(cells) + "\r\n")
+
+
+def _views(at: Snapshot) -> list[View]:
+    return [view for view in at.model.views if not view.cropped]
+
+
+def _pooled(at: Snapshot, view: View) -> Tensor:
+    return at.model.index(at.version, view).presence(at.head.listed)

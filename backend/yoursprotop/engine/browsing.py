@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from typing import get_args
-from weakref import WeakKeyDictionary
 
 import torch
 
@@ -10,6 +9,7 @@ from yoursprotop.concepts import editing
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.postings import GALLERY_SIZE, Postings
 from yoursprotop.concepts.splitting import can_split
+from yoursprotop.engine.memo import once_per_index
 from yoursprotop.engine.snapshot import Snapshot
 from yoursprotop.errors import NotFound
 from yoursprotop.labels import DEFAULT_DETECTOR, DetectorName, Method
@@ -27,7 +27,7 @@ from yoursprotop.schemas.prototypes import (
     Vote,
 )
 
-_importances: WeakKeyDictionary[Index, dict[int, float]] = WeakKeyDictionary()
+_duplicates = once_per_index(editing.duplicates)
 
 
 def prototypes(at: Snapshot, selection: Selection, window: Window) -> Page[Prototype]:
@@ -76,7 +76,7 @@ def duplicates(at: Snapshot, window: Window) -> Page[Duplicates]:
         first, second = (prototype(at, one) for one in found.prototypes)
         return Duplicates(prototypes=(first, second), similarity=found.similarity)
 
-    return window.page(editing.duplicates(at.index), pair)
+    return window.page(_duplicates(at.index), pair)
 
 
 def suggestions(at: Snapshot, detector: DetectorName = DEFAULT_DETECTOR) -> Suggestions:
@@ -109,16 +109,17 @@ def votes(head: Head, classes: tuple[str, ...], prototype: int) -> list[Vote]:
     return sorted(found, key=lambda vote: -vote.weight)
 
 
+@once_per_index
 def _importance(index: Index) -> dict[int, float]:
-    if index not in _importances:
-        voting = index.head.voting
-        shown = index.presence(voting).coalesce()
-        photos, columns = shown.indices()
-        weights = index.head.weights[list(voting)][columns, index.labels[photos]]
-        evidence = torch.zeros(len(voting)).index_add(0, columns, shown.values() * weights)
-        shares = torch.nn.functional.normalize(evidence, p=1, dim=0)
-        _importances[index] = dict(zip(voting, shares.tolist(), strict=True))
-    return _importances[index]
+    weights, labels = index.head.weights.numpy(), index.labels.numpy()
+
+    def evidence(prototype: int) -> float:
+        peaks = index.postings[prototype].peaks
+        return float(peaks.activations.numpy() @ weights[prototype][labels[peaks.photos.numpy()]])
+
+    each = {prototype: evidence(prototype) for prototype in index.head.voting}
+    total = sum(each.values()) or 1
+    return {prototype: own / total for prototype, own in each.items()}
 
 
 def _matches(at: Snapshot, prototype: int, words: list[str]) -> bool:
@@ -131,9 +132,11 @@ def _rank(at: Snapshot, selection: Selection) -> Callable[[int], tuple[float, ..
     """Sorting is stable, so ties stay in the order of their ids."""
     match selection.order:
         case "inconsistency":
-            return lambda one: (-at.findings[one].inconsistency if one in at.findings else 0,)
+            findings = at.findings
+            return lambda one: (-findings[one].inconsistency if one in findings else 0,)
         case "importance":
-            return lambda one: (-_importance(at.index).get(one, 0),)
+            importance = _importance(at.index)
+            return lambda one: (-importance.get(one, 0),)
         case "class" if selection.label is not None:
             own = at.head.weights[:, at.label_of(selection.label)].tolist()
             return lambda one: (-own[one],)

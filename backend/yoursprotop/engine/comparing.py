@@ -15,7 +15,8 @@ def compare(after: Snapshot, other: str) -> Comparison:
     ancestors = set(after.model.lineage(after.version))
     fork = next(version for version in after.model.lineage(other) if version in ancestors)
     common_ids = len(after.model.index(fork).head.weights)
-    shared = [one for one in before.head.listed if one < common_ids and one in after.head.listed]
+    in_both = set(before.head.listed) & set(after.head.listed)
+    shared = sorted(one for one in in_both if one < common_ids)
 
     def only_in(at: Snapshot) -> list[int]:
         return sorted(set(at.head.listed) - set(shared))

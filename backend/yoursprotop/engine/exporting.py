@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from yoursprotop.concepts.bundle import Classifier
@@ -10,6 +11,9 @@ from yoursprotop.data.display import patch_jpeg
 from yoursprotop.engine.snapshot import Snapshot
 from yoursprotop.files import as_text, publishing
 from yoursprotop.schemas.predictions import Explained
+
+# Pillow decodes outside the interpreter's lock.
+_cutters = ThreadPoolExecutor(SHOWN_PATCHES, thread_name_prefix="patches")
 
 
 class _Galleries(Mapping[int, list[bytes]]):
@@ -20,7 +24,8 @@ class _Galleries(Mapping[int, list[bytes]]):
 
     def __getitem__(self, prototype: int) -> list[bytes]:
         shown = self._at.boxes(prototype)[:SHOWN_PATCHES]
-        return [patch_jpeg(self._at.model.folder.photo(entry.digest), box) for entry, box in shown]
+        photos = [self._at.model.folder.photo(entry.digest) for entry, _ in shown]
+        return list(_cutters.map(patch_jpeg, photos, [box for _, box in shown]))
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._at.head.listed)

@@ -29,13 +29,13 @@ def mistakes(at: Snapshot, truth: str | None, window: Window) -> Page[TestPhoto]
 
 def held_out_photo(at: Snapshot, row: int) -> TestPhoto:
     entries = at.model.catalog.photos["test"]
-    if row >= len(entries):
+    test = at.held_out(WHOLE_TEST_PHOTOS)
+    if test is None or row >= len(entries):
         raise NotFound(f"This model has no test photo {row}.")
-    features = at.model.features(WHOLE_TEST_PHOTOS)[row]
     return TestPhoto(
         id=row,
         photo=entries[row].name,
         url=at.links.photo(at.model.id, entries[row].digest),
         truth=at.classes[entries[row].label],
-        prediction=explanation.predict(at.head, at.classes, features),
+        prediction=explanation.predict_indexed(test, at.classes, row),
     )

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from weakref import WeakKeyDictionary
 
 from yoursprotop.concepts import cliques, mismatch
 from yoursprotop.concepts.detection import Finding
 from yoursprotop.concepts.index import Index
 from yoursprotop.data.catalog import Entry
 from yoursprotop.data.collection import Box
+from yoursprotop.engine import detecting
+from yoursprotop.engine.memo import once_per_index
 from yoursprotop.engine.stored import StoredModel, View
 from yoursprotop.errors import NotFound
 from yoursprotop.labels import DEFAULT_DETECTOR, DetectorName
@@ -19,10 +20,14 @@ from yoursprotop.net.head import Head
 from yoursprotop.progress import Report, quietly
 
 DETECTORS: dict[DetectorName, Callable[[Index], list[Finding]]] = {
-    "mismatch": lambda index: mismatch.detect(index, mismatch.Mismatch()),
+    "mismatch": lambda index: mismatch.detect(index, detecting.SETTINGS),
     "cliques": lambda index: cliques.detect(index, cliques.Detector()).findings,
 }
-_findings: WeakKeyDictionary[Index, dict[DetectorName, dict[int, Finding]]] = WeakKeyDictionary()
+
+
+@once_per_index
+def _cliques(index: Index) -> dict[int, Finding]:
+    return {one.prototype: one for one in DETECTORS["cliques"](index)}
 
 
 @dataclass(frozen=True)
@@ -51,10 +56,9 @@ class Snapshot:
 
     def detected(self, detector: DetectorName) -> dict[int, Finding]:
         """By prototype, most inconsistent first."""
-        known = _findings.setdefault(self.index, {})
-        if detector not in known:
-            known[detector] = {one.prototype: one for one in DETECTORS[detector](self.index)}
-        return known[detector]
+        if detector == "cliques":
+            return _cliques(self.index)
+        return self.model.findings(self.index)
 
     @property
     def findings(self) -> dict[int, Finding]:

@@ -1,28 +1,31 @@
 """A model on disk, and the index of any of its versions."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
-from cachetools import LRUCache
 from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 
+from yoursprotop.concepts.detection import Finding
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.root_index import RootIndex
 from yoursprotop.data.collection import Split
 from yoursprotop.data.folder import ModelFolder
+from yoursprotop.engine import detecting
 from yoursprotop.errors import NotFound
 from yoursprotop.net.backbone import Backbone
 from yoursprotop.net.device import best_device
 from yoursprotop.net.edits import Edit
 from yoursprotop.net.features import open_features
 from yoursprotop.net.formats import load_backbone, load_edits, load_head, save_edits
-from yoursprotop.net.head import Head, Siblings
+from yoursprotop.net.head import Head
 
 CACHE_BYTES = 512 * 2**20
 LIGHT_INDEX_BYTES = 2**20
@@ -40,23 +43,33 @@ TRAINING = View("train")
 
 
 class IndexCache:
-    """Recent indexes, bounded by the memory that each adds to its parent's."""
+    """Recent later versions' indexes, bounded by the memory that they add to the first one's."""
 
     def __init__(self) -> None:
-        self._entries: LRUCache[Hashable, tuple[Index, int]] = LRUCache(
-            CACHE_BYTES, getsizeof=lambda entry: entry[1]
-        )
+        self._entries: OrderedDict[Hashable, tuple[Index, dict[Hashable, int]]] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, key: Hashable) -> Index | None:
         with self._lock:
-            return self._entries[key][0] if key in self._entries else None
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
 
-    def put(self, key: Hashable, index: Index, own_root: bool) -> None:
-        root = 2 * sum(tensor.nbytes for tensor in vars(index.root).values()) if own_root else 0
-        size = LIGHT_INDEX_BYTES + index.head.weights.nbytes + root
+    def put(self, key: Hashable, index: Index, first: Index) -> None:
+        sizes = {key: LIGHT_INDEX_BYTES + index.head.weights.nbytes}
+        # A `paper` split's root counts once, for as long as any of its descendants is here.
+        if index.root is not first.root:
+            sizes[index.root] = sum(tensor.nbytes for tensor in vars(index.root).values())
         with self._lock:
-            self._entries[key] = index, min(size, CACHE_BYTES // 4)
+            self._entries[key] = index, sizes
+            while self._size() > CACHE_BYTES:
+                self._entries.popitem(last=False)
+
+    def _size(self) -> int:
+        """However large the model, a few versions fit."""
+        held = {part: size for _, sizes in self._entries.values() for part, size in sizes.items()}
+        return sum(min(size, CACHE_BYTES // 4) for size in held.values())
 
 
 class StoredModel:
@@ -66,7 +79,11 @@ class StoredModel:
         self.id = id
         self.folder = folder
         self.catalog = folder.read_catalog()
+        self._findings = folder.path / "findings.json"
         self._cache = cache or IndexCache()
+        self._first: dict[View, Index] = {}  # mapped from their files, so they cost little to keep
+        self._parents: dict[str, str] = {}
+        self._turns: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
 
     @cached_property
     def backbone(self) -> Backbone:
@@ -97,20 +114,15 @@ class StoredModel:
         return torch.tensor([entry.label for entry in self.catalog.photos[split]], dtype=torch.long)
 
     def index(self, version: str, view: View = TRAINING) -> Index:
-        """From the cache, or by replaying edits on the nearest ancestor that is there."""
-        pending: list[Edit] = []
-        ancestor = version
-        while (index := self._cache.get((ancestor, view))) is None:
-            if ancestor == self.id:
-                index = self._first_index(view)
-                break
-            ancestor, edits = self.edits(ancestor)
-            pending[:0] = edits
-        if ancestor != version:
-            for edit in pending:
-                index = index.after(edit)
-            self._remember(version, view, index, pending)
-        return index
+        # A page asks several things at once, and one replay can serve them all.
+        with self._turns.setdefault((version, view), threading.Lock()):
+            if version == self.id:
+                return self._first.get(view) or self._first_index(view)
+            return self._cache.get((version, view)) or self._replayed(version, view)
+
+    def findings(self, index: Index) -> dict[int, Finding]:
+        """The default detector's, on a version's index of the training photos."""
+        return detecting.findings(index, self.index(self.id), self._findings)
 
     def edits(self, version: str) -> tuple[str, list[Edit]]:
         """A later version's parent, and what leads from there."""
@@ -123,22 +135,37 @@ class StoredModel:
         """The version and its ancestors, back to the first."""
         line = [version]
         while line[-1] != self.id:
-            line.append(self.edits(line[-1])[0])
+            if line[-1] not in self._parents:
+                self._parents[line[-1]] = self.edits(line[-1])[0]
+            line.append(self._parents[line[-1]])
         return line
 
     def add_version(self, version: str, parent: str, edits: Sequence[Edit], index: Index) -> None:
         save_edits(self.folder.version(version), None if parent == self.id else parent, edits)
-        self._remember(version, TRAINING, index, edits)
+        self._cache.put((version, TRAINING), index, self.index(self.id))
 
-    def _remember(self, version: str, view: View, index: Index, edits: Sequence[Edit]) -> None:
-        own_root = any(isinstance(edit.growth, Siblings) for edit in edits)
-        self._cache.put((version, view), index, own_root)
+    def _replayed(self, version: str, view: View) -> Index:
+        """By replaying edits on the nearest ancestor that is in memory."""
+        first = self.index(self.id, view)
+        ancestor, pending = self.edits(version)
+        while (
+            index := first if ancestor == self.id else self._cache.get((ancestor, view))
+        ) is None:
+            ancestor, edits = self.edits(ancestor)
+            pending[:0] = edits
+        for edit in pending:
+            index = index.after(edit)
+        self._cache.put((version, view), index, first)
+        return index
 
     def _first_index(self, view: View) -> Index:
         saved = self.folder.index(view.split, view.cropped)
         root = RootIndex.load(saved) if saved.exists() else None
         index = Index.build(self.first_head, self.features(view), self.labels(view.split), root)
         if root is None:
+            if view == TRAINING:  # made with the index, so a new model opens at once
+                self._findings.unlink(missing_ok=True)
+                detecting.findings(index, index, self._findings)
             index.root.save(saved)
-        self._cache.put((self.id, view), index, own_root=True)
+        self._first[view] = index
         return index
