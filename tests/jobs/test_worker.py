@@ -1,11 +1,14 @@
 """A worker's own behaviour, called in this process."""
 
+import gc
+
 import pytest
 import torch
 
 from yoursprotop.concepts import splitting
 from yoursprotop.data.folder import Shelf
 from yoursprotop.engine import stored
+from yoursprotop.engine.operations import Operations
 from yoursprotop.errors import Unavailable
 from yoursprotop.jobs.remote import Worker
 from yoursprotop.progress import Unwanted
@@ -69,3 +72,15 @@ def test_a_node_that_does_not_see_the_workspace_says_so(workspace, tmp_path):
     worker = Worker(Shelf(tmp_path / "not mounted"), workspace.links, "node", False, 2)
     with pytest.raises(Unavailable, match="does not see the workspace"):
         worker.start(None)
+
+
+def test_only_a_prediction_takes_more_cores_than_the_workers_share(worker, ref, monkeypatch):
+    for operation in ("predict", "metrics"):
+        monkeypatch.setattr(Operations, operation, lambda _: torch.get_num_threads())
+    before = torch.get_num_threads()
+    try:
+        worker.start(None, wide=3)
+        assert [worker.read(ref, one, ()) for one in ("predict", "metrics")] == [3, 2]
+    finally:
+        torch.set_num_threads(before)
+        gc.unfreeze()

@@ -22,6 +22,7 @@ from yoursprotop.settings import Limits
 log = logging.getLogger(__name__)
 WATCH_SECONDS = 0.5
 RETRY_SECONDS = 10
+PREDICTION_CORES = 8  # at most: one photo is too little work to share among many
 SILENT_SECONDS = 30  # after which a worker counts as hung
 
 
@@ -218,4 +219,5 @@ class Pool:
         threads = max(1, node.cpus // self._slots_on(node))
         actor = worker.remote(self._shelf, self._links, node.id, node.gpus > 0, threads)
         models = {self.likely.model} if self.likely else set()
-        return Slot(actor, node, actor.start.remote(self.likely), models=models)
+        starting = actor.start.remote(self.likely, min(node.cpus, PREDICTION_CORES))
+        return Slot(actor, node, starting, models=models)

@@ -3,9 +3,12 @@
 The API imports this module only to name these, so torch is imported inside them.
 """
 
+import gc
 import os
+import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -22,6 +25,9 @@ from yoursprotop.schemas.training import TrainingOptions
 # Reads have threads of their own, so they pass a job, and neither holds up a cancellation.
 READ_THREADS = 3
 OTHER_THREADS = {"job": 1, "slow": 1, "control": 1}
+# By default OpenMP's threads wait so busily that a prediction takes ten times as long whenever
+# other work has one of its cores.
+SPINS = 3000
 FIT_NICENESS = 15  # so that a fit yields the cores to a split
 
 
@@ -31,33 +37,50 @@ class Worker:
     def __init__(
         self, shelf: Shelf, links: PictureLinks, node: str, on_gpu: bool, threads: int
     ) -> None:
+        os.environ.setdefault("GOMP_SPINCOUNT", str(SPINS))  # read as torch loads
         from yoursprotop.engine.operations import Engine
 
         self._shelf = shelf
         self._threads = threads
         self._engine = Engine(shelf, links)
+        self._wide = ThreadPoolExecutor(1, thread_name_prefix="wide")
+        self._wide_is_free = threading.Lock()
         self._gpu = os.environ["CUDA_VISIBLE_DEVICES"] if on_gpu else None  # as Ray assigned it
         self._node = node
         self._unwanted: str | None = None
         self._progress: tuple[str, Progress] | None = None
 
-    def start(self, likely: VersionRef | None) -> str | None:
-        """Get ready, with the version most likely to be asked for in memory. Gives the GPU."""
+    def start(self, likely: VersionRef | None, wide: int = 1) -> str | None:
+        """Get ready, with the version most likely to be asked for in memory. Gives the GPU.
+
+        One prediction at a time takes `wide` cores, if that is more than the worker's share.
+        """
         import torch
 
         if not self._shelf.path.is_dir():
             raise Unavailable("This node does not see the workspace. Mount it at the same path.")
-        torch.set_num_threads(self._threads)
+        self._wide.submit(_use_threads, max(wide, self._threads)).result()
+        _use_threads(self._threads)
         # The first optimiser that a process makes imports a large part of torch.
         torch.optim.Adam([torch.zeros(1, requires_grad=True)])
+        # Looking through torch's objects for garbage would stall a call for 0.2 s now and then.
+        gc.freeze()
         if likely:
             with suppress(UserError, OSError):
                 self._engine.at(likely).warm()
         return self._gpu
 
     def read(self, ref: VersionRef, operation: str, arguments: tuple[Any, ...]) -> Any:
-        with _within_gpu_memory():
-            return getattr(self._engine.at(ref), operation)(*arguments)
+        def answer() -> Any:
+            with _within_gpu_memory():
+                return getattr(self._engine.at(ref), operation)(*arguments)
+
+        if operation != "predict" or not self._wide_is_free.acquire(blocking=False):
+            return answer()
+        try:
+            return self._wide.submit(answer).result()
+        finally:
+            self._wide_is_free.release()
 
     def run(
         self, job: str, ref: VersionRef, operation: str, arguments: tuple[Any, ...]
@@ -132,6 +155,14 @@ class Fitter:
     def finish(self) -> None:
         with self._upload.upload.unpacked(), _within_gpu_memory():
             self._fit.finish(self._upload.upload.report)
+
+
+def _use_threads(count: int) -> None:
+    """In this thread for good, and in those that have not used torch yet."""
+    import torch
+
+    torch.get_num_threads()  # or this thread's first use of torch would take a later count
+    torch.set_num_threads(count)
 
 
 @contextmanager
