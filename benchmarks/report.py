@@ -18,6 +18,10 @@ def milliseconds(samples: Sequence[float], percentile: float = 50) -> str:
     return f"{1000 * np.percentile(samples, percentile):,.1f} ms"
 
 
+def duration(taken: float) -> str:
+    return f"{taken:,.1f} s" if taken >= 1 else milliseconds([taken])
+
+
 def heading() -> None:
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| Figure | Measured | Target | Baseline |\n|---|---|---|---|", flush=True)
