@@ -1,5 +1,6 @@
 """What the person who runs the server can choose."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,6 +14,12 @@ PIPNET_BACKBONE = "convnext_tiny.in12k_ft_in1k"
 TOKEN_VARIABLE = "YOURSPROTOP_TOKEN"
 METRICS_TOKEN_VARIABLE = "YOURSPROTOP_METRICS_TOKEN"
 DATABASE_VARIABLE = "YOURSPROTOP_DATABASE_URL"
+
+
+def share_cores() -> None:
+    """Call before torch loads. Its threads otherwise wait so busily that they take ten times as
+    long whenever other work has one of their cores."""
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 
 @dataclass(frozen=True)

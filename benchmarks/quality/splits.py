@@ -60,6 +60,9 @@ def of_labels_and_detectors(stage: Stage, truth: Truth, seed: int) -> Figures:
             found = {one.prototype for one in detect(mixed)[:TOP]}
             yield f"Of ten planted, in the top ten of {name}", len(found & dict(pairs).keys())
         yield from _gained(stage, top, name, seed)
+    if len(pairs) == TOP:
+        spoiled, top = Stage(stage.model, mixed, test=None), RIVALS["`mismatch`"](mixed)[:TOP]
+        yield from _gained(spoiled, top, "`mismatch` after planting", seed)
 
 
 def of_many_splits(stage: Stage, seed: int) -> Figures:

@@ -11,6 +11,7 @@ from tests.study.test_results import MATERIALS, PEOPLE
 from yoursprotop.errors import BadInput
 from yoursprotop.experiments.answers import Export
 from yoursprotop.experiments.table2 import table2
+from yoursprotop.spreadsheet import as_csv
 from yoursprotop.study import exports
 from yoursprotop.study.results import results
 from yoursprotop.study.session import Given, Task
@@ -33,7 +34,7 @@ def decisions():
 @pytest.fixture
 def answers(tmp_path):
     path = tmp_path / "answers.csv"
-    path.write_text("".join(exports.as_csv(exports.Decision, [decisions()])), newline="")
+    path.write_text("".join(as_csv(exports.Decision, [decisions()])), newline="")
     return path
 
 

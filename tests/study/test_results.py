@@ -18,6 +18,7 @@ from pytest import approx
 
 from yoursprotop.schemas.studies import Annotations, Simulation
 from yoursprotop.schemas.studies_materials import Material, Tile
+from yoursprotop.spreadsheet import as_csv
 from yoursprotop.study import exports
 from yoursprotop.study.agreement import agreement, chance, coded, majority
 from yoursprotop.study.estimates import Bootstrap
@@ -167,7 +168,7 @@ def test_the_majority_is_taken_after_matching_names_and_a_tie_has_no_label():
 
 @pytest.mark.parametrize("text", ["=1", "+1", "-1", "@x", " =1", "\t1", "\r=1"])
 def test_a_spreadsheet_is_given_no_formula(text):
-    _, row = exports.as_csv(exports.Column, [[exports.Column(column=text, meaning=None)]])
+    _, row = as_csv(exports.Column, [[exports.Column(column=text, meaning=None)]])
     assert row.startswith("\"'")
 
 
@@ -181,7 +182,7 @@ def test_a_spreadsheet_is_given_no_formula(text):
     ],
 )
 def test_text_is_quoted_and_holds_no_formula_under_another_separator(text, written):
-    _, row = exports.as_csv(exports.Column, [[exports.Column(column=text, meaning="m")]])
+    _, row = as_csv(exports.Column, [[exports.Column(column=text, meaning="m")]])
     assert row == f'"{written}","m"\r\n'
 
 

@@ -16,6 +16,7 @@ from yoursprotop.cli import (
     versions,
 )
 from yoursprotop.errors import UserError
+from yoursprotop.settings import share_cores
 from yoursprotop.store.space import needing_room
 from yoursprotop.terminal import note
 
@@ -51,6 +52,7 @@ for command in (
 
 
 def main() -> None:
+    share_cores()
     try:
         with needing_room("the file"):
             app()

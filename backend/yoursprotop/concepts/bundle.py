@@ -97,7 +97,7 @@ def is_safetensors(path: Path) -> bool:
 
 def load(file: str | PathLike[str]) -> Classifier:
     """Open a bundle that `yoursprotop export` wrote."""
-    path = Path(file)
+    path = Path(file).expanduser()
     _require_file(path)
     try:
         return _unpacked(*load_tensors(path, BundleRecord))

@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from yoursprotop.concepts.index import Index
 from yoursprotop.net.head import Softmax
+from yoursprotop.training.batches import batches
 from yoursprotop.training.losses import class_loss, shrink
-from yoursprotop.training.tuning import batches
 
 REFERENCE = -1  # the target of a patch in the reference set
 

@@ -13,7 +13,7 @@ from torch import Tensor
 from yoursprotop.engine.snapshot import Snapshot
 from yoursprotop.engine.stored import View
 from yoursprotop.files import publishing
-from yoursprotop.study.exports import FORMULA_START
+from yoursprotop.spreadsheet import cell
 
 DECIMALS = 4  # the index is exact to these
 
@@ -52,8 +52,7 @@ def save(at: Snapshot, file: Path) -> None:
             table = csr_array((rounded, tuple(pooled.indices().numpy())), shape=pooled.shape)
             for row, entry in enumerate(at.model.catalog.photos[view.split]):
                 texts = (entry.name, view.split, at.classes[entry.label])
-                # A spreadsheet would run some names as formulas.
-                writer.writerow([FORMULA_START.sub("'", one) for one in texts])
+                writer.writerow(map(cell, texts))
                 own, cells = slice(*table.indptr[row : row + 2]), zeros.copy()
                 for column, value in zip(table.indices[own], table.data[own].tolist(), strict=True):
                     cells[column] = f",{value}"

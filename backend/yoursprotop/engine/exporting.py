@@ -8,6 +8,7 @@ from pathlib import Path
 from yoursprotop.concepts.bundle import Classifier
 from yoursprotop.concepts.drawing import SHOWN_PATCHES
 from yoursprotop.data.display import patch_jpeg
+from yoursprotop.engine.scoring import places
 from yoursprotop.engine.snapshot import Snapshot
 from yoursprotop.files import as_text, publishing
 from yoursprotop.schemas.predictions import Explained
@@ -23,7 +24,7 @@ class _Galleries(Mapping[int, list[bytes]]):
         self._at = at
 
     def __getitem__(self, prototype: int) -> list[bytes]:
-        shown = self._at.boxes(prototype)[:SHOWN_PATCHES]
+        shown = list(places(self._at, prototype).values())[:SHOWN_PATCHES]
         photos = [self._at.model.folder.photo(entry.digest) for entry, _ in shown]
         return list(_cutters.map(patch_jpeg, photos, [box for _, box in shown]))
 

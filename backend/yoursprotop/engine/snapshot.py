@@ -8,14 +8,12 @@ from yoursprotop.concepts import cliques, mismatch
 from yoursprotop.concepts.detection import Finding
 from yoursprotop.concepts.index import Index
 from yoursprotop.data.catalog import Entry
-from yoursprotop.data.collection import Box
 from yoursprotop.engine import detecting
 from yoursprotop.engine.memo import once_per_index
 from yoursprotop.engine.stored import StoredModel, View
 from yoursprotop.errors import NotFound
 from yoursprotop.labels import DEFAULT_DETECTOR, DetectorName
 from yoursprotop.links import PictureLinks
-from yoursprotop.net.geometry import patch_box
 from yoursprotop.net.head import Head
 from yoursprotop.progress import Report, quietly
 
@@ -71,11 +69,6 @@ class Snapshot:
         """A patch's training photo and cell."""
         photo, cell = divmod(patch, self.index.features.shape[1])
         return self.model.catalog.photos["train"][photo], cell
-
-    def boxes(self, prototype: int) -> list[tuple[Entry, Box]]:
-        """Where the patches of a prototype's gallery lie."""
-        places = map(self.locate, self.index.postings[prototype].gallery.patches.tolist())
-        return [(entry, patch_box(cell, self.grid)) for entry, cell in places]
 
     def label_of(self, name: str) -> int:
         if name not in self.classes:

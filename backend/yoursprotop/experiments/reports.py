@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from yoursprotop.files import Record, as_text, publishing
 from yoursprotop.markdown import plain, table
 from yoursprotop.schemas.base import Answer
-from yoursprotop.study.exports import as_csv
+from yoursprotop.spreadsheet import as_csv
 
 Measures = Mapping[str, float | None]  # one seed's, by column
 Number = float | None

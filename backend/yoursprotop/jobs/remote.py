@@ -21,13 +21,11 @@ from yoursprotop.schemas.changes import VersionRef
 from yoursprotop.schemas.cluster import Placement
 from yoursprotop.schemas.resources import Progress
 from yoursprotop.schemas.training import TrainingOptions
+from yoursprotop.settings import share_cores
 
 # Reads have threads of their own, so they pass a job, and neither holds up a cancellation.
 READ_THREADS = 3
 OTHER_THREADS = {"job": 1, "slow": 1, "control": 1}
-# By default OpenMP's threads wait so busily that a prediction takes ten times as long whenever
-# other work has one of its cores.
-SPINS = 3000
 FIT_NICENESS = 15  # so that a fit yields the cores to a split
 
 
@@ -37,7 +35,7 @@ class Worker:
     def __init__(
         self, shelf: Shelf, links: PictureLinks, node: str, on_gpu: bool, threads: int
     ) -> None:
-        os.environ.setdefault("GOMP_SPINCOUNT", str(SPINS))  # read as torch loads
+        share_cores()
         from yoursprotop.engine.operations import Engine
 
         self._shelf = shelf
@@ -117,6 +115,7 @@ class Fitter:
         # The slots hold the whole GPU in Ray's books, so this process is pointed at it by hand.
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu or ""
         os.nice(FIT_NICENESS)
+        share_cores()
         import torch
 
         torch.set_num_threads(threads)

@@ -14,9 +14,9 @@ from yoursprotop.net.geometry import patch_box
 from yoursprotop.schemas.changes import Split
 from yoursprotop.service import storage
 from yoursprotop.service.change_requests import CHANGE, ChangeRequest
+from yoursprotop.spreadsheet import as_csv
 from yoursprotop.store.tables import OWNER, JobRow, LabelingRow, MemberRow, VersionRow
 from yoursprotop.store.workspace import Workspace
-from yoursprotop.study.exports import as_csv
 
 
 class Label(BaseModel):

@@ -1,10 +1,6 @@
 """Answers as rows, and the formats that they and Table 2 are downloaded in."""
 
-import csv
-import io
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
 
 from pydantic import BaseModel, Field
 
@@ -14,8 +10,6 @@ from yoursprotop.schemas.studies_results import Estimate, StudyResults
 from yoursprotop.study.results import is_decision, outcome
 from yoursprotop.study.session import Given, Session
 
-# A spreadsheet that separates by semicolons or tabs starts a cell after each, quoted or not.
-FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])|^(?=[\t\r\n])""")
 COLUMNS = (
     "Study",
     "Inconsistent prototypes",
@@ -139,16 +133,6 @@ def _particulars(
                 }
 
 
-def as_csv(kind: type[BaseModel], batches: Iterable[Iterable[BaseModel]]) -> Iterator[str]:
-    """A header, then one piece of text for each batch."""
-    rows = ((map(_cell, row.model_dump().values()) for row in batch) for batch in batches)
-    pieces: Iterable[Iterable[Iterable[object]]] = chain([[kind.model_fields]], rows)
-    for piece in pieces:
-        text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(piece)
-        yield text.getvalue()
-
-
 def as_json(head: BaseModel, batches: Iterable[Iterable[Decision]]) -> Iterator[str]:
     """`head`'s fields, then the decisions as `answers`."""
     yield head.model_dump_json().removesuffix("}") + ',"answers":['
@@ -172,13 +156,6 @@ def as_latex(name: str, results: StudyResults) -> str:
     )
     lines = (r"\begin{tabular}{lcccccc}", r"\hline", head, r"\hline", cells, r"\hline")
     return "\n".join([*lines, r"\end{tabular}", ""])
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    # A spreadsheet would run such text as a formula.
-    return FORMULA_START.sub("'", value) if isinstance(value, str) else value
 
 
 def _table(name: str, results: StudyResults) -> tuple[list[str], list[str]]:

@@ -1,7 +1,6 @@
 """The quick fit's last stage: learn the class weights, and sharpen each prototype on its part."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -13,6 +12,7 @@ from torch.nn import functional
 from yoursprotop.net.device import has_bf16
 from yoursprotop.net.head import Softmax
 from yoursprotop.progress import Report
+from yoursprotop.training.batches import batches
 from yoursprotop.training.linear import whitener
 from yoursprotop.training.losses import class_loss, shrink, strongest_votes
 from yoursprotop.training.parts import Parts
@@ -99,12 +99,6 @@ def anchor_loss(log_activations: Tensor, peaks: Tensor) -> Tensor:
     """
     total = functional.cross_entropy(log_activations, peaks, ignore_index=NO_PART, reduction="sum")
     return total / (peaks != NO_PART).sum().clamp(min=1)
-
-
-def batches(photos: int, size: int, seed: torch.Generator) -> Iterator[Tensor]:
-    """Shuffled rows, epoch after epoch."""
-    while True:
-        yield from torch.randperm(photos, generator=seed).tensor_split(math.ceil(photos / size))
 
 
 def _parts_by_class(owners: Tensor, classes: int) -> Tensor:

@@ -7,8 +7,8 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor
 
+from yoursprotop.training.batches import batches
 from yoursprotop.training.losses import class_loss, shrink, strongest_votes
-from yoursprotop.training.tuning import batches
 
 
 @dataclass(frozen=True)

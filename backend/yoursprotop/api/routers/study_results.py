@@ -9,6 +9,7 @@ from yoursprotop.api.routers.studies import CohortQuery, StudyDep
 from yoursprotop.schemas.studies import Cohort
 from yoursprotop.schemas.studies_results import StudyResults
 from yoursprotop.service.studies import reporting
+from yoursprotop.spreadsheet import as_csv
 from yoursprotop.study import exports
 
 router = APIRouter(prefix="/studies/{study}", tags=["studies"], dependencies=[OWNER_ONLY])
@@ -61,7 +62,7 @@ def download_dataset(
 @router.get("/codebook.csv", **_documented("csv"))
 def download_codebook(study: StudyDep) -> StreamingResponse:
     """What each column of the answers means."""
-    return _download("codebook.csv", exports.as_csv(exports.Column, [exports.CODEBOOK]))
+    return _download("codebook.csv", as_csv(exports.Column, [exports.CODEBOOK]))
 
 
 @router.get("/payments.csv", **_documented("csv"))

@@ -8,6 +8,7 @@ from yoursprotop.schemas.studies import Cohort, ProtocolOptions
 from yoursprotop.schemas.studies_results import StudyResults
 from yoursprotop.service.studies.monitoring import status_of
 from yoursprotop.service.studies.records import OpenStudy, Record, batches
+from yoursprotop.spreadsheet import as_csv
 from yoursprotop.store.workspace import Workspace
 from yoursprotop.study import exports
 from yoursprotop.study import results as statistics
@@ -39,7 +40,7 @@ def results(workspace: Workspace, study: OpenStudy, cohort: Cohort) -> StudyResu
 
 
 def answers_csv(workspace: Workspace, study: OpenStudy, cohort: Cohort) -> Iterator[str]:
-    return exports.as_csv(exports.Decision, _decisions(workspace, study, cohort))
+    return as_csv(exports.Decision, _decisions(workspace, study, cohort))
 
 
 def answers_json(workspace: Workspace, study: OpenStudy, cohort: Cohort) -> Iterator[str]:
@@ -69,7 +70,7 @@ def payments_csv(workspace: Workspace, study: OpenStudy) -> Iterator[str]:
         )
 
     people = batches(workspace.database, study, "people")
-    return exports.as_csv(exports.Payment, (map(payment, batch) for batch in people))
+    return as_csv(exports.Payment, (map(payment, batch) for batch in people))
 
 
 def _decisions(

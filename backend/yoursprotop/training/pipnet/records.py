@@ -1,7 +1,5 @@
 """What a training keeps in its model's folder. The API reads it, so there is no torch here."""
 
-import csv
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +7,7 @@ from pathlib import Path
 from yoursprotop.data.folder import ModelFolder
 from yoursprotop.files import Document, publishing
 from yoursprotop.schemas.training import Epoch
+from yoursprotop.spreadsheet import as_csv
 from yoursprotop.training.pipnet.recipe import Recipe
 
 PANELS = {
@@ -55,17 +54,9 @@ class TrainingFiles:
     def save(self, history: History) -> None:
         history.save(self.history)
         with publishing(self.table) as scratch:
-            scratch.write_text(as_csv(history.epochs), encoding="utf-8")
+            scratch.write_text("".join(as_csv(Epoch, [history.epochs])), "utf-8", newline="")
         with publishing(self.picture) as scratch:
             _draw(history.epochs, scratch)
-
-
-def as_csv(epochs: Sequence[Epoch]) -> str:
-    text = io.StringIO()
-    table = csv.DictWriter(text, Epoch.model_fields, lineterminator="\n")
-    table.writeheader()
-    table.writerows(epoch.model_dump() for epoch in epochs)
-    return text.getvalue()
 
 
 def _draw(epochs: Sequence[Epoch], file: Path) -> None:
