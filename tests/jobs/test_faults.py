@@ -1,8 +1,10 @@
 """Kill each part of a cluster in mid-job."""
 
+import io
 import time
 
 import pytest
+from PIL import Image
 
 from harness.server import Server, running_as
 from tests.calls import Calls, zipped
@@ -68,14 +70,20 @@ def test_jobs_outlive_a_killed_api_and_a_killed_head(copy_workspace):
 
 @pytest.fixture(scope="module")
 def many_photos(tmp_path_factory):
-    """Six shards' worth: bytes after a JPEG's end make it a new file that shows the same."""
+    """Five shards' worth."""
     folder = tmp_path_factory.mktemp("few")
     write_creatures(folder, classes=2, train=6, test=1)
+
+    def turned(photo, degrees):
+        file = io.BytesIO()
+        Image.open(photo).rotate(degrees).save(file, "JPEG")
+        return file.getvalue()
+
     return zipped(
         {
-            f"{photo.parent.name}/{copy}-{photo.name}": photo.read_bytes() + bytes([copy])
+            f"{photo.parent.name}/{copy}-{photo.name}": turned(photo, copy)
             for photo in folder.glob("train/*/*")
-            for copy in range(64)
+            for copy in range(50)
         }
     )
 
@@ -99,7 +107,7 @@ def test_a_fit_spreads_over_the_nodes_leaves_the_slots_free_and_resumes_from_its
             saved, killed = len(list(workspace.glob("drafts/*/shards/[!.]*"))), time.time()
         with nodes.serve(workspace, *ONE_SLOT) as server:
             (fit,) = ended(Calls(server.api), [fit])
-            assert (fit["state"], fit["result"]["photos"]) == ("done", 768)
+            assert (fit["state"], fit["result"]["photos"]) == ("done", 600)
             eventually(lambda: not nodes.workers(both[1], "Fitter"))
     copies = (workspace / "models" / fit["id"] / "photos").iterdir()
     assert sum(copy.stat().st_mtime < killed for copy in copies) >= 128 * saved > 0

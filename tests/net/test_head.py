@@ -26,7 +26,7 @@ def test_the_evidence_adds_up_to_the_score_and_points_at_the_patch():
     assert (found.label, found.runner_up.label) == ("cat", "dog")
     assert [item.contribution for item in found.evidence] == pytest.approx([1.6, 0.5])
     assert (found.score, found.runner_up.score) == pytest.approx((2.1, 1.5))
-    assert found.evidence[0].box == (6 / 7, 0, 1, 1 / 7)
+    assert found.evidence[0].box == tuple(edge / 224 for edge in (152, 40, 184, 72))
 
 
 def test_the_model_abstains_when_no_class_has_evidence():

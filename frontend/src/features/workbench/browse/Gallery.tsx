@@ -6,6 +6,9 @@ import { to } from "../shared/addresses";
 import { prototypeName } from "../shared/names";
 import { Votes } from "./Votes";
 
+// Below this, a flagged gallery mostly shows one part from different sides.
+const MIXED = 0.2;
+
 interface Props {
   version: string;
   prototype: Schemas["Prototype"];
@@ -29,10 +32,11 @@ export function Gallery({ version, prototype, columns, blank, before, after }: P
         </h3>
         {prototype.inconsistency > 0 && (
           <span
-            className="tag accent"
+            className={prototype.inconsistency < MIXED ? "tag" : "tag accent"}
             title="The detector suspects two concepts here. The higher, the more a split may help."
           >
-            Mixed {prototype.inconsistency.toFixed(2)}
+            {prototype.inconsistency < MIXED ? "Varied" : "Mixed"}{" "}
+            {prototype.inconsistency.toFixed(2)}
           </span>
         )}
         <Votes version={version} votes={prototype.classes} most={3} />
