@@ -56,6 +56,8 @@ def linear_probe(train: Tensor, labels: Tensor, test: Tensor, truth: Tensor) -> 
 def _accuracy(train: Tensor, labels: Tensor, test: Tensor, truth: Tensor, penalty: float) -> float:
     mean, spread = train.mean(dim=0), train.std(dim=0) + 1e-6
     layer = torch.nn.Linear(train.shape[1], int(labels.max()) + 1)
+    for parameter in layer.parameters():
+        torch.nn.init.zeros_(parameter)
     optimiser = torch.optim.LBFGS(layer.parameters(), max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:

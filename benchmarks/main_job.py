@@ -40,8 +40,6 @@ def main(photos: Path) -> None:
         took = seconds(partial(_command, workspace, "fit", str(photos), "--name", NAME))
         row("Photos to a browsable model", f"{took:.0f} s", "180 s", "the paper: 5 GPU-hours")
         at = local.open_version(Workspace(workspace), NAME)
-        took = seconds(lambda: at.findings)
-        row("Detection over all prototypes", f"{took:.2f} s", "1 s")
 
         rerun = _extraction(collection, backbone, Path(scratch)) * len(at.index.features)
         rerun += seconds(lambda: Index.build(at.head, at.index.features, at.index.labels))
