@@ -12,9 +12,9 @@ MOST_HEAD_BYTES = 64 * 2**10
 class BoundedHttp(HttpToolsProtocol):
     _held = 0  # bytes that came since the parser last handed something on
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         self._held += len(data)
-        super().data_received(data)
+        super().data_received(bytes(data))
         if self._held > MOST_HEAD_BYTES and not self.transport.is_closing():
             self._refuse()
 
