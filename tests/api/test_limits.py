@@ -106,7 +106,7 @@ def test_an_endless_address_or_header_is_cut_off(server, start):
 def test_a_large_body_is_refused_before_it_is_sent(server, path):
     def status(token, size):
         head = (
-            f"POST /api/v1{path} HTTP/1.1\r\nAuthorization: Bearer {token}\r\n"
+            f"POST /api/v1{path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n"
             f"Content-Type: multipart/form-data; boundary=x\r\nContent-Length: {size}\r\n\r\n"
         )
         return int(answer_to(server, head.encode()).split()[1])

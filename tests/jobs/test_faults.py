@@ -24,7 +24,7 @@ def assert_each_ended_once_and_whole(owner, jobs):
 
 def busy(owner, change):
     jobs = submit(owner, change, 12)
-    assert "running" in {job["state"] for job in owner.get("/jobs")["items"]}
+    eventually(lambda: "running" in {job["state"] for job in owner.get("/jobs")["items"]})
     return jobs
 
 
