@@ -12,11 +12,10 @@ from benchmarks.baselines import by_two_means
 from benchmarks.quality.planting import Pair, planted, pure_pairs
 from benchmarks.quality.prototypes import Figures
 from benchmarks.quality.truth import Truth
-from yoursprotop.concepts import mismatch
+from yoursprotop.concepts import cliques, mismatch
 from yoursprotop.concepts.detection import Finding
 from yoursprotop.concepts.index import Index
 from yoursprotop.concepts.splitting import SplitSettings, split
-from yoursprotop.engine.snapshot import DETECTORS
 from yoursprotop.experiments.reports import mean
 from yoursprotop.experiments.runs import METHODS, Stage
 from yoursprotop.labels import DEFAULT_METHOD, Method
@@ -25,8 +24,8 @@ from yoursprotop.net.head import PRESENCE_CUTOFF
 LABELS, TOP, MANY = 10, 10, 100
 LEAST_UNLABELLED = 4
 RIVALS: dict[str, Callable[[Index], list[Finding]]] = {
-    "`mismatch`": DETECTORS["mismatch"],
-    "Algorithm 1": DETECTORS["cliques"],
+    "`mismatch`": lambda index: mismatch.detect(index, mismatch.Mismatch()),
+    "Algorithm 1": lambda index: cliques.detect(index, cliques.Detector()).findings,
     "2-means": by_two_means,
 }
 Task = tuple[int, dict[int, str]]  # a prototype, and its peaks' true concepts, strongest first

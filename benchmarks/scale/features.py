@@ -16,8 +16,7 @@ from benchmarks.scale.memory import Peak, gigabytes
 from benchmarks.scale.subject import DEPTH, Subject
 from benchmarks.scale.ways import Python, Rest, Way
 from harness.server import COMMAND, Server
-from yoursprotop.engine.snapshot import DETECTORS
-from yoursprotop.labels import DEFAULT_DETECTOR
+from yoursprotop.concepts import mismatch
 from yoursprotop.schemas.changes import Change, Merge, Remove, Rename
 from yoursprotop.schemas.prototypes import Selection
 
@@ -35,7 +34,7 @@ def through_python(subject: Subject) -> None:
         way = Python(subject.workspace, subject.first)
         at = way.at(subject.first)
         plain = f"2-means on each gallery: {duration(seconds(partial(by_two_means, at.index)))}"
-        took = duration(seconds(partial(DETECTORS[DEFAULT_DETECTOR], at.index)))
+        took = duration(seconds(partial(mismatch.detect, at.index, mismatch.Mismatch())))
         row("Python: detect, with nothing saved", took, "", plain)
         _shared(way, subject)
         version = yoursprotop.Version(subject.workspace, at)

@@ -38,7 +38,7 @@ def reweigh(index: Index, edit: Edit, free: Tensor) -> tuple[Edit, Index]:
 def with_classes(index: Index, classes: int) -> Index:
     """Refit so many classes. Only one that the head lacks may take up unlisted prototypes."""
     known = index.head.weights.shape[1]
-    head = index.head.for_classes([*range(known), *[None] * (classes - known)])
+    head = index.head.widened(classes)
     free = _rows(head, head.listed).repeat(1, classes)
     free[:, known:] = _rows(head, head.leaves - head.removed)
     return reweigh(replace(index, head=head), Edit(), free)[1]

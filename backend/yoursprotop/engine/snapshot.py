@@ -1,14 +1,12 @@
 """One version of a model, opened."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from yoursprotop.concepts import cliques, mismatch
+from yoursprotop.concepts import cliques
 from yoursprotop.concepts.detection import Finding
 from yoursprotop.concepts.index import Index
 from yoursprotop.data.catalog import Entry
-from yoursprotop.engine import detecting
 from yoursprotop.engine.memo import once_per_index
 from yoursprotop.engine.stored import StoredModel, View
 from yoursprotop.errors import NotFound
@@ -17,15 +15,10 @@ from yoursprotop.links import PictureLinks
 from yoursprotop.net.head import Head
 from yoursprotop.progress import Report, quietly
 
-DETECTORS: dict[DetectorName, Callable[[Index], list[Finding]]] = {
-    "mismatch": lambda index: mismatch.detect(index, detecting.SETTINGS),
-    "cliques": lambda index: cliques.detect(index, cliques.Detector()).findings,
-}
-
 
 @once_per_index
 def _cliques(index: Index) -> dict[int, Finding]:
-    return {one.prototype: one for one in DETECTORS["cliques"](index)}
+    return {one.prototype: one for one in cliques.detect(index, cliques.Detector()).findings}
 
 
 @dataclass(frozen=True)

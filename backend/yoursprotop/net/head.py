@@ -118,6 +118,11 @@ class Head:
         biases = None if self.class_biases is None else chosen(self.class_biases)
         return replace(self, weights=chosen(self.weights), class_biases=biases)
 
+    def widened(self, classes: int) -> Self:
+        """With so many classes. Those added score nothing."""
+        known = self.weights.shape[1]
+        return self.for_classes([*range(known), *[None] * (classes - known)])
+
     def new_ids(self, count: int) -> tuple[int, ...]:
         return tuple(range(len(self.weights), len(self.weights) + count))
 

@@ -42,7 +42,7 @@ def with_parts_of_new_classes(
 ) -> Head:
     """Add prototypes for the classes that `head` lacks. Its own kernels and weights stay."""
     fit, known = _Fit(features, labels, classes, settings, quietly), head.weights.shape[1]
-    head = head.for_classes([*range(known), *[None] * (classes - known)])
+    head = head.widened(classes)
     parts, own, votes = fit.parts_of(range(known, classes), first_id=len(head.weights))
     root = own.joined(head.root.to(own.kernels.device))
     root, tuned = fit.tuned(root, torch.cat([votes, _root_votes(head)]), parts)
